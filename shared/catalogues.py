@@ -1,0 +1,99 @@
+"""Artists, and the versions of their catalogues."""
+
+import dataclasses
+import difflib
+import hashlib
+import json
+import shlex
+from pathlib import Path
+
+from shared.errors import NotFoundError, SixteenError
+from shared.store import Json, Store
+from shared.text import Verse, fold, verse_words
+
+DEMO_ARTIST = "Sixteen Demo"
+MAX_NAME = 200
+SONGS = "songs.jsonl"
+
+
+def artist_key(name: str) -> str:
+    """One folder name for every way of typing a name: "JAY-Z" and "Jay Z" are both jayz."""
+    key = "".join(c for c in fold(name) if c.isalnum())
+    return key if 0 < len(key.encode()) <= 100 else hashlib.sha256((key or name).encode()).hexdigest()[:32]
+
+
+def command(verb: str, artist: str) -> str:
+    """A command for a message to quote, safe to paste into a shell."""
+    return f"`sixteen {verb} --artist {shlex.quote(artist)}`"
+
+
+@dataclasses.dataclass(frozen=True)
+class Song:
+    artist: str
+    title: str
+    verses: list[Verse]
+
+    def words(self) -> list[str]:
+        return [word for verse in self.verses for word in verse_words(verse)]
+
+
+def tally(songs: list[Song]) -> dict[str, int]:
+    verses = [verse for song in songs for verse in song.verses]
+    return {
+        "songs": len(songs),
+        "verses": len(verses),
+        "lines": sum(map(len, verses)),
+        "words": sum(len(verse_words(verse)) for verse in verses),
+    }
+
+
+class Catalogues:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    @staticmethod
+    def _parent(artist: str) -> str:
+        return f"artists/{artist_key(artist)}/catalogues"
+
+    def latest(self, artist: str) -> Json | None:
+        """The manifest of an artist's newest catalogue."""
+        version = self.store.latest(self._parent(artist))
+        return self.store.manifest(f"{self._parent(artist)}/{version}") if version else None
+
+    def all(self) -> list[Json]:
+        return [manifest for key in self.store.names("artists") if (manifest := self.latest(key))]
+
+    def find(self, artist: str | None) -> Json:
+        """The newest catalogue of the artist named or, where none is named, of the user's only artist."""
+        if artist is not None and (manifest := self.latest(artist)):
+            return manifest
+        known = {manifest["artist"]: manifest for manifest in self.all()}
+        if artist is not None:
+            keys = {artist_key(name): name for name in known}
+            close = difflib.get_close_matches(artist_key(artist), keys, n=1)
+            hint = f" Did you mean {keys[close[0]]!r}?" if close else ""
+            raise NotFoundError(
+                f"There is no artist named {artist!r}.{hint} `sixteen artists` lists them, "
+                f"and {command('ingest PATH', artist)} adds one."
+            )
+        if not known:
+            raise NotFoundError("There are no lyrics here yet. Add some with `sixteen ingest PATH --artist NAME`.")
+        own = [name for name in known if name != DEMO_ARTIST] or [DEMO_ARTIST]
+        if len(own) > 1:
+            raise SixteenError(f"There are {len(own)} artists. Name one with --artist; `sixteen artists` lists them.")
+        return known[own[0]]
+
+    def path(self, artist: str, version: int) -> Path:
+        return self.store.folder(f"{self._parent(artist)}/{version}") / SONGS
+
+    def songs(self, artist: str, version: int) -> list[Song]:
+        with self.path(artist, version).open("rb") as rows:
+            return [Song(**json.loads(row)) for row in rows]
+
+    def publish(self, artist: str, version: int, songs: list[Song], upload: str) -> bool:
+        """False if another writer published that version first."""
+        with self.store.draft() as draft:
+            with (draft / SONGS).open("w", encoding="utf-8") as rows:
+                rows.writelines(json.dumps(vars(song), ensure_ascii=False) + "\n" for song in songs)
+            manifest = {"artist": artist, "version": version, "upload": upload, **tally(songs)}
+            return self.store.publish(draft, f"{self._parent(artist)}/{version}", manifest)

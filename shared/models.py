@@ -1,0 +1,63 @@
+"""Bases, artist models and promotions in the store."""
+
+from pathlib import Path
+
+from shared.catalogues import artist_key, command
+from shared.errors import ConflictError
+from shared.store import Json, Store
+
+VOCABULARY = "vocabulary.json"
+WEIGHTS = "weights.safetensors"
+RUNS = "runs.npy"
+GRAPHS = {"cpu": "step-int8.onnx", "cuda": "step-float.onnx"}
+
+
+def model_id(manifest: Json) -> str:
+    return f"{artist_key(manifest['artist'])}/{manifest['version']}"
+
+
+class Models:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def bases(self) -> list[Json]:
+        return [self.store.manifest(f"bases/{version}") for version in self.store.versions("bases")]
+
+    def base_folder(self, version: int) -> Path:
+        return self.store.folder(f"bases/{version}")
+
+    def add_base(self, draft: Path, manifest: Json) -> Json:
+        return self.store.manifest(f"bases/{self.store.append(draft, 'bases', manifest)}")
+
+    @staticmethod
+    def _parent(artist: str, kind: str = "models") -> str:
+        return f"artists/{artist_key(artist)}/{kind}"
+
+    def versions(self, artist: str) -> list[Json]:
+        return [self.manifest(artist, version) for version in self.store.versions(self._parent(artist))]
+
+    def manifest(self, artist: str, version: int) -> Json:
+        return self.store.manifest(f"{self._parent(artist)}/{version}")
+
+    def folder(self, artist: str, version: int) -> Path:
+        return self.store.folder(f"{self._parent(artist)}/{version}")
+
+    def add(self, draft: Path, manifest: Json) -> Json:
+        artist = manifest["artist"]
+        return self.manifest(artist, self.store.append(draft, self._parent(artist), manifest))
+
+    def promote(self, artist: str, version: int) -> None:
+        """Promotions are a log of their own, whose last entry names the model that serves."""
+        if self.promoted(artist) != version:
+            with self.store.draft() as draft:
+                self.store.append(draft, self._parent(artist, "promotions"), {"model": version})
+
+    def promoted(self, artist: str) -> int | None:
+        log = self._parent(artist, "promotions")
+        last = self.store.latest(log)
+        return self.store.manifest(f"{log}/{last}")["model"] if last else None
+
+    def serving(self, artist: str) -> int:
+        if version := self.promoted(artist):
+            return version
+        raise ConflictError(f"{artist!r} has no trained model yet. Run {command('train', artist)}.")

@@ -1,0 +1,15 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float, str], None]
+"""Takes the share done, from 0 to 1, and what is happening. It raises to cancel the work."""
+
+
+def silent(share: float, doing: str) -> None:
+    """For callers that show no progress."""
+
+
+def part(progress: Progress, start: float, end: float, prefix: str = "") -> Progress:
+    """The progress of a step that fills `start` to `end` of the whole."""
+    return lambda share, doing: progress(start + share * (end - start), prefix + doing)

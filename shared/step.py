@@ -1,0 +1,63 @@
+"""The contract of the exported graph, which takes one step of a model and draws the next word.
+
+For K candidate lines, H hidden units and V words (the base's, then the artist's own, then padding):
+
+    token, budget  [K]        the word just written, and the syllables still to come
+    h, c           [K, H]     the LSTM's state
+    scale          [1]        one over the temperature
+    bias           [1, V]     added to the scaled scores: the artist's bias, penalties and masks
+    draws          [K, 2]     uniform random numbers, so that all randomness is the caller's
+    ADAPTER                   the artist's weights, so that one graph serves every artist of a base
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from shared.errors import UnavailableError
+from shared.models import GRAPHS
+
+ADAPTER = ("style", "own_words", "gates_down", "gates_up", "out_down", "out_up")
+INPUTS = ("token", "budget", "h", "c", "scale", "bias", "draws", *ADAPTER)
+OUTPUTS = ("next_token", "probability", "next_h", "next_c")
+DISTRIBUTION = "distribution"  # a last output, for checks
+
+BLOCK = 128  # V is a multiple of this: a block is drawn first, then a word in it
+MASKED = -1e4
+
+Array = NDArray[Any]
+Step = Callable[[dict[str, Array]], list[Array]]
+
+_CUDA = "CUDAExecutionProvider"
+
+
+def draws(rng: np.random.Generator, count: int) -> Array:
+    """Clear of 0 and 1, where rounding could land on a masked word."""
+    return rng.uniform(1e-5, 1 - 1e-5, (count, 2)).astype(np.float32)
+
+
+def load_graph(path: Path, provider: str = "CPUExecutionProvider") -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # requests run side by side, and one thread repeats its sums exactly
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
+    return onnxruntime.InferenceSession(path, options, providers=[provider])
+
+
+def open_session(base: Path, device: str) -> Any:
+    """A base's float graph on CUDA where that works, else its int8 graph on the CPU."""
+    if device != "cpu" and _CUDA in onnxruntime.get_available_providers():
+        onnxruntime.preload_dlls()
+        session = load_graph(base / GRAPHS["cuda"], _CUDA)
+        if _CUDA in session.get_providers():  # it is listed as available even where it cannot start
+            return session
+    if device == "cuda":
+        raise UnavailableError(
+            "SIXTEEN_PROVIDER is cuda, but ONNX Runtime cannot use a GPU here. "
+            "Replace onnxruntime with onnxruntime-gpu[cuda,cudnn], or unset SIXTEEN_PROVIDER."
+        )
+    return load_graph(base / GRAPHS["cpu"])
