@@ -1,0 +1,1 @@
+"""Uploads in, catalogue versions out."""
