@@ -1,0 +1,102 @@
+"""Writes a base's ONNX graphs and an artist's adapter, and checks what ONNX Runtime makes of them against torch."""
+
+import logging
+import warnings
+from pathlib import Path
+
+import numpy as np
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from services.trainer.corpus import Corpus
+from services.trainer.network import ANYONE, Adapter, Network
+from services.trainer.step_graph import StepGraph
+from shared.errors import InternalError
+from shared.models import GRAPHS
+from shared.step import BLOCK, DISTRIBUTION, INPUTS, MASKED, OUTPUTS, Array, load_graph
+
+# The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
+TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}
+_ROWS, _STEPS = 4, 48
+
+
+def adapter_arrays(adapter: Adapter) -> dict[str, Array]:
+    """An adapter as the graph takes it: padded to whole blocks, with words that can never be drawn."""
+    arrays = {name: value.detach().cpu().numpy() for name, value in adapter.named_parameters()}
+    padding = BLOCK - len(adapter.bias) % BLOCK
+    arrays["own_words"] = np.pad(arrays["own_words"], ((0, padding), (0, 0)))
+    arrays["bias"] = np.pad(arrays["bias"], (0, padding), constant_values=MASKED)
+    return arrays
+
+
+def no_adapter(base: Network) -> Adapter:
+    """An adapter that changes nothing."""
+    return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank=2)
+
+
+def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
+    arrays = adapter_arrays(adapter)
+    state = np.zeros((_ROWS, base.shape.hidden), np.float32)
+    return arrays | {
+        "token": np.zeros(_ROWS, np.int64),
+        "budget": np.zeros(_ROWS, np.int64),
+        "h": state,
+        "c": state.copy(),
+        "scale": np.ones(1, np.float32),
+        "bias": arrays["bias"][None],
+        "draws": np.full((_ROWS, 2), 0.5, np.float32),
+    }
+
+
+def export_graphs(base: Network, folder: Path) -> None:
+    feeds = _feeds(base, no_adapter(base))
+    axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", "draws", *OUTPUTS)}
+    axes |= {"bias": {0: "biases", 1: "words"}, DISTRIBUTION: {0: "rows", 1: "words"}, "own_words": {0: "own"}}
+    axes |= {"gates_down": {1: "rank"}, "gates_up": {0: "rank"}, "out_down": {1: "rank"}, "out_up": {0: "rank"}}
+    with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but it keeps axes dynamic
+        torch.onnx.export(
+            StepGraph(base),
+            tuple(torch.from_numpy(feeds[name]) for name in INPUTS),
+            folder / GRAPHS["cuda"],
+            input_names=list(INPUTS),
+            output_names=[*OUTPUTS, DISTRIBUTION],
+            dynamic_axes=axes,
+            opset_version=18,
+            dynamo=False,
+        )
+    logging.disable(logging.WARNING)  # the quantiser's advice on pre-processing
+    try:
+        quantize_dynamic(
+            folder / GRAPHS["cuda"],
+            folder / GRAPHS["cpu"],
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,  # full-range weights overflow on processors without VNNI
+            weight_type=QuantType.QInt8,
+        )
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@torch.no_grad()
+def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) -> dict[str, float]:
+    """Runs both graphs in `folder` over real text, beside the network as it was trained. Raises if one strays."""
+    batch = next(text.batches(_ROWS, _STEPS, torch.device("cpu")))
+    weights = adapter.weights(base)
+    features, _ = base(weights, batch._replace(styles=torch.zeros_like(batch.styles)), base.blank_state(_ROWS))
+    expected = (features @ weights.embedding.T + weights.bias).softmax(-1).numpy()
+
+    report = {}
+    for device, name in GRAPHS.items():
+        session, feeds, distances = load_graph(folder / name), _feeds(base, adapter), []
+        for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
+            feeds |= {"token": token, "budget": budget}
+            feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", DISTRIBUTION], feeds)
+            distances.append(np.abs(got[:, : wanted.shape[1]] - wanted).sum(1) / 2)
+        report[name] = distance = float(np.mean(distances))
+        if not distance <= TOLERANCE[device]:
+            raise InternalError(
+                f"{name} differs from the trained model by {distance:.3f} (at most {TOLERANCE[device]} is allowed), "
+                "so nothing was saved. Reinstall Sixteen to restore its versions of torch and ONNX Runtime."
+            )
+    return report

@@ -1,0 +1,145 @@
+"""The training loop: a steady rate with early stopping, then a cool-down that takes in the validation songs."""
+
+import copy
+import dataclasses
+import math
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import torch
+from torch import nn
+
+from services.trainer.corpus import Corpus
+from services.trainer.hardware import mixed_precision, precision
+from services.trainer.network import Batch, Network, Weights
+from services.trainer.softmax import SampledLoss, full_loss
+from shared.errors import InternalError
+from shared.progress import Progress
+from shared.store import Json
+from shared.vocabulary import UNKNOWN
+
+_STEADY = 0.7  # the share of the time, and of the steps, that comes before the cool-down
+_WARM_UP = 30  # steps
+_PATIENCE = 2  # checks without progress
+_PROGRESS = 0.003  # nats; a smaller gain is none
+_VALIDATION_TOKENS = 30_000
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    rate: float
+    dropout: float
+    decay: float
+    rows: int
+    steps: int = 32  # of backpropagation through time
+    max_epochs: float = 60
+
+
+@torch.no_grad()
+def validation_loss(network: Network, weights: Weights, corpus: Corpus) -> float:
+    """Nats a token, by the full softmax, over the words that the model knows."""
+    device, rows = weights.bias.device, min(32, max(1, len(corpus) // 128))
+    state, total, count = network.blank_state(rows), torch.zeros((), device=device), 0
+    for batch in corpus.batches(rows, 32, device):
+        with mixed_precision(device):
+            features, state = network(weights, batch, state)
+            known = batch.targets != UNKNOWN
+            if scored := int(known.sum()):
+                total += scored * full_loss(features[known], batch.targets[known], weights)
+                count += scored
+    return float(total) / count
+
+
+class Fitter:
+    """Trains the parameters of `learner`, which is the network itself or an adapter of it."""
+
+    def __init__(self, network: Network, learner: nn.Module, weights: Callable[[], Weights], recipe: Recipe) -> None:
+        self.network, self.learner, self.weights, self.recipe = network, learner, weights, recipe
+        self.device = network.bias.device
+        self.parameters = list(learner.parameters())
+        groups = [
+            {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": recipe.decay},
+            {"params": [p for p in self.parameters if p.dim() == 1], "weight_decay": 0.0},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, recipe.rate, betas=(0.9, 0.99), fused=True)
+        self.scaler = torch.amp.GradScaler(self.device.type, 1024.0, enabled=precision(self.device) == torch.float16)
+        self.rng = np.random.default_rng(0)
+        self.batch_tokens = recipe.rows * recipe.steps
+        self.step = 0
+        self.rate = 1.0  # as a share of the recipe's
+
+    def _epochs(self, corpus: Corpus) -> Iterator[Batch]:
+        while True:
+            yield from corpus.shuffled(self.rng).batches(self.recipe.rows, self.recipe.steps, self.device)
+
+    def steps(self, corpus: Corpus) -> Iterator[None]:
+        """Takes one step of the optimiser each time it is advanced."""
+        on_cpu = self.device.type == "cpu"
+        loss_of = SampledLoss(corpus, len(self.weights().bias), self.batch_tokens) if on_cpu else full_loss
+        state = self.network.blank_state(self.recipe.rows)
+        for batch in self._epochs(corpus):
+            self.step += 1
+            for group in self.optimizer.param_groups:
+                group["lr"] = self.recipe.rate * self.rate * min(1, self.step / _WARM_UP)
+            weights = self.weights()
+            with mixed_precision(self.device):
+                features, state = self.network(weights, batch, state, self.recipe.dropout)
+                loss = loss_of(features.flatten(0, 1), batch.targets.flatten(), weights)
+            self.optimizer.zero_grad()
+            self.scaler.scale(loss).backward()
+            self.scaler.unscale_(self.optimizer)
+            nn.utils.clip_grad_norm_(self.parameters, 1.0)
+            self.scaler.step(self.optimizer)
+            self.scaler.update()
+            yield
+
+    def fit(self, training: Corpus, validation: Corpus, seconds: float, progress: Progress) -> Json:
+        """Stops at the first of `seconds`, the recipe's epochs, and no progress on `validation`."""
+        started, seconds = time.monotonic(), max(seconds, 1e-3)
+        unseen = validation.for_validation(_VALIDATION_TOKENS)
+        epoch = math.ceil(len(training) / self.batch_tokens)
+        between_checks = min(max(epoch, 20), 600)
+
+        def elapsed() -> float:
+            return (time.monotonic() - started) / seconds
+
+        best, best_step, kept, stale, reason = math.inf, 0, {}, 0, ""
+        curve: list[tuple[int, float]] = []
+        for _ in self.steps(training):
+            out_of_time, out_of_steps = elapsed() >= _STEADY, self.step >= _STEADY * self.recipe.max_epochs * epoch
+            if out_of_time or out_of_steps or self.step % between_checks == 0:
+                loss = validation_loss(self.network, self.weights(), unseen)
+                if not math.isfinite(loss):
+                    raise InternalError("Training diverged, and nothing was saved. Train again.")
+                curve.append((self.step, round(loss, 4)))
+                stale = 0 if loss < best - _PROGRESS else stale + 1
+                if loss < best:
+                    best, best_step, kept = loss, self.step, copy.deepcopy(self.learner.state_dict())
+                if out_of_time or out_of_steps or stale >= _PATIENCE:
+                    reason = "time" if out_of_time else "epochs" if out_of_steps else "converged"
+                    break
+            shown = f", loss {curve[-1][1]:.2f}" if curve else ""
+            share = max(elapsed(), self.step / (self.recipe.max_epochs * epoch))
+            progress(min(share, _STEADY), f"epoch {self.step / epoch:.1f}{shown}")
+
+        self.learner.load_state_dict(kept)
+        everything = training + validation
+        length = max(best_step * (1 - _STEADY) / _STEADY, 2 * len(everything) / self.batch_tokens)
+        first, left = self.step, max(1 - elapsed(), 1e-6)
+        for _ in self.steps(everything):
+            done = max((self.step - first) / length, 1 - (1 - elapsed()) / left)
+            if done >= 1:
+                break
+            self.rate = 1 - done
+            progress(_STEADY + (1 - _STEADY) * done, f"cooling down, loss {best:.2f}")
+
+        return {
+            "validation_loss": round(best, 4),
+            "curve": curve,
+            "stopped": reason,
+            "tokens": self.step * self.batch_tokens,
+            "seconds": round(time.monotonic() - started, 2),
+            "device": self.device.type,
+            "precision": str(precision(self.device)).removeprefix("torch."),
+        }

@@ -1,0 +1,26 @@
+"""Where training runs, and at what precision."""
+
+import torch
+
+from shared.errors import UnavailableError
+
+
+def choose_device(wanted: str) -> torch.device:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise UnavailableError(
+            "SIXTEEN_DEVICE is cuda, but torch cannot use a GPU here. "
+            "Install a CUDA build of torch, or unset SIXTEEN_DEVICE."
+        )
+    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def precision(device: torch.device) -> torch.dtype:
+    """Every CUDA card has fast float16. A processor without bfloat16 instructions is faster in float32."""
+    if device.type == "cuda":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = precision(device)
+    return torch.autocast(device.type, None if dtype == torch.float32 else dtype, enabled=dtype != torch.float32)

@@ -1,0 +1,64 @@
+"""Chooses the words that a model knows, and how each is spelled."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from shared.catalogues import Song
+from shared.phonetics import count_syllables, in_dictionary
+from shared.vocabulary import COMMA, LINE, MARKS, VERSE, Vocabulary, key, split
+
+_MAX_WORD = 24  # characters; a longer one is a held note or an address
+
+
+class Lexicon:
+    """How often some songs use each word, and how they spell it."""
+
+    def __init__(self, songs: Iterable[Song]) -> None:
+        typed: Counter[str] = Counter()
+        unsure: Counter[str] = Counter()  # where a capital says nothing about the word
+        lines = verses = 0
+        for verse in (verse for song in songs for verse in song.verses):
+            verses, lines = verses + 1, lines + len(verse)
+            for line in verse:
+                tokens = split(line)
+                if sum(token[0].isupper() for token in tokens) > max(3, 0.7 * len(tokens)) or line.isupper():
+                    unsure.update(tokens)
+                else:
+                    unsure.update(tokens[:1])
+                    typed.update(tokens[1:])
+        self.counts = Counter({MARKS[VERSE]: verses, MARKS[LINE]: lines})
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for token, count in typed.items():
+            self._spellings[key(token)][token] += count
+            self.counts[key(token)] += count
+        self._fallback = {key(token): token.lower() for token, _ in reversed(unsure.most_common())}
+        for token, count in unsure.items():
+            self.counts[key(token)] += count
+
+    def spelling(self, word: str, inherited: str | None = None) -> str:
+        """The commonest spelling inside a line. It takes three uses to overrule the one a base has."""
+        if word in MARKS:
+            return word
+        if word.partition("'")[0] == "i":
+            return word.capitalize()
+        seen = self._spellings.get(word, Counter())
+        if inherited and seen.total() < 3:
+            return inherited
+        spelling = seen.most_common(1)[0][0] if seen else self._fallback[word]
+        if "'" in word and "'" not in spelling:  # dont
+            return word
+        return spelling.lower() if spelling.isupper() and len(word) > 3 and in_dictionary(word) else spelling
+
+    def vocabulary(self, limit: int, base: Vocabulary | None = None) -> Vocabulary:
+        """A base's words, then up to `limit` more. A word seen once gets in only if the dictionary has it."""
+        base = base or Vocabulary(MARKS, [0] * (COMMA + 1), [0] * (COMMA + 1))
+        new = [
+            word
+            for word, count in self.counts.most_common()
+            if word not in base.index and len(word) <= _MAX_WORD and (count > 1 or in_dictionary(word))
+        ][:limit]
+        return Vocabulary(
+            [self.spelling(key(old), old) for old in base.spellings] + [self.spelling(word) for word in new],
+            base.syllables + [count_syllables(word) for word in new],
+            [self.counts[word] for word in [*map(key, base.spellings), *new]],
+        )

@@ -1,0 +1,67 @@
+"""One step of a base as plain matrix products, with the draw of the next word. `shared.step` has the contract."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from services.trainer.network import Network
+from shared.step import BLOCK
+
+
+def _draw(masses: Tensor, uniform: Tensor) -> Tensor:
+    """[K, N] and [K, 1] give an index for each row, [K, 1], in proportion to its mass."""
+    cumulative = masses.cumsum(1)
+    return (cumulative < uniform * cumulative[:, -1:]).long().sum(1, keepdim=True)
+
+
+class StepGraph(nn.Module):
+    def __init__(self, base: Network) -> None:
+        super().__init__()
+        self.base = base
+        # Copies with their inputs first, which is how the quantiser must find them.
+        self.gates, self.projection, self.scoring = (
+            nn.Parameter(matrix.detach().T.contiguous()) for matrix in (base.gates, base.projection, base.embedding)
+        )
+
+    def forward(
+        self,
+        token: Tensor,
+        budget: Tensor,
+        h: Tensor,
+        c: Tensor,
+        scale: Tensor,
+        bias: Tensor,
+        draws: Tensor,
+        style: Tensor,
+        own_words: Tensor,
+        gates_down: Tensor,
+        gates_up: Tensor,
+        out_down: Tensor,
+        out_up: Tensor,
+    ) -> tuple[Tensor, ...]:
+        base, shared = self.base, self.base.shape.words
+        word = torch.where(
+            (token < shared)[:, None],
+            functional.embedding(token.clamp(max=shared - 1), base.embedding),
+            functional.embedding((token - shared).clamp(min=0), own_words),
+        )
+        x = base.norm_in(word) + style + functional.embedding(budget, base.budgets)
+
+        # Two products, not one over [x, h]: h is far smaller than x, and would vanish on x's int8 scale.
+        width = base.shape.width
+        gates = x @ self.gates[:width] + h @ self.gates[width:] + base.gate_bias
+        gates = gates + torch.cat([x, h], 1) @ gates_down @ gates_up
+        keep_new, keep_old, new, show = gates.split(base.shape.hidden, 1)
+        c = keep_old.sigmoid() * c + keep_new.sigmoid() * new.tanh()
+        h = show.sigmoid() * c.tanh()
+
+        features = base.norm_out(h @ self.projection + h @ out_down @ out_up) * scale
+        distribution = (torch.cat([features @ self.scoring, functional.linear(features, own_words)], 1) + bias).softmax(
+            1
+        )
+
+        # A running sum over all V words would cost as much as the rest of the step.
+        block = _draw(distribution.unflatten(1, (-1, BLOCK)).sum(2), draws[:, :1])
+        inside = block * BLOCK + torch.arange(BLOCK, device=block.device)
+        chosen = block * BLOCK + _draw(distribution.gather(1, inside), draws[:, 1:])
+        return chosen[:, 0], distribution.gather(1, chosen)[:, 0], h, c, distribution
