@@ -1,8 +1,9 @@
 """An upload becomes a new version of each catalogue that it changes."""
 
 import dataclasses
+import io
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from services.ingest import readers
 from services.ingest.archives import Unpacker
@@ -15,7 +16,7 @@ from shared.progress import Progress, part, silent
 from shared.settings import settings
 from shared.store import Json, Store
 from shared.text import Verse
-from shared.uploads import upload_files
+from shared.uploads import save_upload, upload_files
 
 _MAX_LISTED = 1000  # dropped items in one report
 
@@ -117,3 +118,12 @@ def ingest(store: Store, upload: str, artist: str | None = None, progress: Progr
         "dropped": [dataclasses.asdict(item) for item in dropped[:_MAX_LISTED]],
         "dropped_count": len(dropped),
     }
+
+
+def ingest_folder(store: Store, folder: Path) -> list[Song]:
+    """For scripts that work without the gateway. Returns every song in the store."""
+    files = sorted(path for path in folder.rglob("*.*") if path.suffix in (".txt", ".jsonl", ".gz"))
+    streams = ((path.relative_to(folder.parent).as_posix(), io.BytesIO(path.read_bytes())) for path in files)
+    ingest(store, save_upload(store, streams))
+    catalogues = Catalogues(store)
+    return [song for row in catalogues.all() for song in catalogues.songs(row["artist"], row["version"])]

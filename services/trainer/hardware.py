@@ -8,7 +8,7 @@ from shared.errors import UnavailableError
 def choose_device(wanted: str) -> torch.device:
     if wanted == "cuda" and not torch.cuda.is_available():
         raise UnavailableError(
-            "SIXTEEN_DEVICE is cuda, but torch cannot use a GPU here. "
+            "CUDA was asked for, but torch cannot use a GPU here. "
             "Install a CUDA build of torch, or unset SIXTEEN_DEVICE."
         )
     return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")

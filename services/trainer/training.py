@@ -12,7 +12,6 @@ from shared.catalogues import Catalogues, Song, command
 from shared.errors import SixteenError
 from shared.models import Models
 from shared.progress import Progress, part, silent
-from shared.settings import settings
 from shared.store import Json, Store, read_manifest
 from shared.vocabulary import MARKS, Vocabulary
 
@@ -44,9 +43,9 @@ def _language_notice(artist: str, vocabulary: Vocabulary) -> list[str]:
 
 
 class Trainer:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, device: str = "auto") -> None:
         self.store, self.catalogues, self.models = store, Catalogues(store), Models(store)
-        self.device = choose_device(settings().device)
+        self.device = choose_device(device)
 
     def _songs(self, catalogue: Json) -> list[Song]:
         return self.catalogues.songs(catalogue["artist"], catalogue["version"])
@@ -116,4 +115,4 @@ class Trainer:
             if model["version"] != self.models.promoted(artist):  # new, or left by a run that was interrupted
                 models.append(model)
                 notices += self._notices(model)
-        return {"base": None, "models": models, "notices": notices + ([] if models else ["Every model is up to date."])}
+        return {"base": None, "models": models, "notices": notices}

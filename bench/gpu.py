@@ -1,0 +1,157 @@
+"""Trains and decodes on a GPU, checks the results against the CPU's, and times both. Needs no broker and no Celery.
+
+python -m bench.gpu [LYRICS_FOLDER]
+"""
+
+import argparse
+import copy
+import dataclasses
+import functools
+import itertools
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from bench.stock_loop import stock_steps
+from services.generator.voice import Voice, Voices
+from services.generator.writing import write_verses
+from services.ingest.pipeline import ingest_folder
+from services.trainer.bases import base_recipe, load_base, untrained
+from services.trainer.corpus import Corpus, hold_out
+from services.trainer.fitting import Fitter, validation_loss
+from services.trainer.hardware import choose_device, precision
+from services.trainer.step_graph import StepGraph
+from services.trainer.training import Trainer
+from shared.catalogues import Catalogues, Song
+from shared.errors import SixteenError, UnavailableError
+from shared.models import GRAPHS, Models
+from shared.options import WriteOptions
+from shared.step import INPUTS, OUTPUTS, Array, Step, load_graph, open_session
+from shared.store import Store
+
+CPU = torch.device("cpu")
+MAX_LOSS_GAP = 0.15  # nats. The CPU's softmax is sampled, and each device draws its own dropout.
+MIN_SAME_LINES = 0.9  # rounding may tip a draw, and the rest of that verse then differs
+
+
+def tokens_per_second(steps: Iterator[None], count: int, batch_tokens: int, device: torch.device) -> float:
+    def take(number: int) -> float:
+        for _ in itertools.islice(steps, number):
+            pass
+        if device.type == "cuda":
+            torch.cuda.synchronize()
+        return time.perf_counter()
+
+    started = take(5)
+    return count * batch_tokens / (take(count) - started)
+
+
+def compare_training(songs: list[Song], gpu: torch.device, steps: int) -> bool:
+    """From the same weights, on the same batches."""
+    base = untrained(songs)
+    training, validation = (Corpus.of(side, base.vocabulary, base.styles) for side in hold_out(songs))
+    unseen, recipe = validation.for_validation(30_000), base_recipe(len(training), gpu)
+    print(f"\nTraining: {steps} steps of {recipe.rows} x {recipe.steps} tokens, {len(base.vocabulary):,} words")
+    losses = []
+    for device in (gpu, CPU):
+        network = copy.deepcopy(base.network).to(device)
+        fitter = Fitter(network, network, network.weights, recipe)
+        before = validation_loss(network, network.weights(), unseen)
+        ours = tokens_per_second(fitter.steps(training), steps, fitter.batch_tokens, device)
+        losses.append(after := validation_loss(network, network.weights(), unseen))
+        baseline = stock_steps(network.shape, training, recipe, device)
+        stock = tokens_per_second(baseline, steps if device != CPU else steps // 10 + 1, fitter.batch_tokens, device)
+        print(
+            f"  {device.type:4} {precision(device)!s:14} loss {before:.3f} -> {after:.3f}  "
+            f"{ours:>9,.0f} tokens/s, {ours / stock:.1f} times the stock loop's {stock:,.0f}"
+        )
+    return losses[0] < before and abs(losses[0] - losses[1]) <= MAX_LOSS_GAP
+
+
+def torch_step(graph: StepGraph, device: torch.device) -> Step:
+    graph.to(device)
+
+    @torch.no_grad()
+    def step(feeds: dict[str, Array]) -> list[Array]:
+        outputs = graph(*(torch.as_tensor(feeds[name], device=device) for name in INPUTS))
+        return [output.cpu().numpy() for output in outputs[: len(OUTPUTS)]]
+
+    return step
+
+
+def decode(voice: Voice, name: str, step: Step, count: int) -> list[list[str]]:
+    voice = copy.copy(voice)
+    voice.base = dataclasses.replace(voice.base, step=step)
+    verses, seconds = [], []
+    for seed in range(count + 1):  # the first warms up
+        started = time.perf_counter()
+        verses.append(write_verses(voice, WriteOptions(seed=seed))[0]["lines"])
+        seconds.append(time.perf_counter() - started)
+    print(f"  {name:28} {1000 * statistics.median(seconds[1:]):6.0f} ms a verse")
+    return verses
+
+
+def compare_decoding(store: Store, gpu: torch.device, minutes: float, count: int) -> bool:
+    """Trains as `sixteen train` does, which checks each export against torch. Then the same seeds on each device."""
+    trainer, models = Trainer(store, gpu.type), Models(store)
+    artist = max(Catalogues(store).all(), key=lambda catalogue: catalogue["words"])["artist"]
+    base = trainer.train_base(minutes)["base"]
+    [model] = trainer.train_artist(artist, minutes)["models"]
+    models.promote(artist, model["version"])
+    print("\nThe whole trainer")
+    for name, manifest in (("base", base), ("artist", model)):
+        run, parity = manifest["training"], ", ".join(f"{g} {gap:.1e}" for g, gap in manifest["parity"].items())
+        print(f"  {name:6} {run['tokens']:,} tokens in {run['seconds']} s, loss {run['validation_loss']}; {parity}")
+
+    print(f"\nDecoding: {count} verses of 16 lines")
+    folder, voice = models.base_folder(base["version"]), Voices(store).promoted(artist)
+    on_cpu = {key: functools.partial(load_graph(folder / graph).run, OUTPUTS) for key, graph in GRAPHS.items()}
+    decode(voice, "ONNX Runtime, CPU, int8", on_cpu["cpu"], count)
+    reference = decode(voice, "ONNX Runtime, CPU, float", on_cpu["cuda"], count)
+    graph = StepGraph(load_base(folder, base).network)
+    on_gpu = [decode(voice, f"torch, {gpu.type}, float", torch_step(graph, gpu), count)]
+    try:
+        session = open_session(folder, "cuda")
+        on_gpu.append(decode(voice, "ONNX Runtime, CUDA, float", functools.partial(session.run, OUTPUTS), count))
+    except UnavailableError:
+        print("  ONNX Runtime, CUDA, float    NOT RUN: this ONNX Runtime cannot use a GPU")
+
+    pairs = [pair for verses in on_gpu for pair in zip(reference, verses, strict=True)]
+    same = statistics.mean(ours[0] == theirs[0] for ours, theirs in pairs)
+    whole = statistics.mean(ours == theirs for ours, theirs in pairs)
+    print(f"  Same as the CPU's float graph: {same:.0%} of first lines, {whole:.0%} of whole verses")
+    return same >= MIN_SAME_LINES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lyrics", nargs="?", type=Path, default=Path("sixteen/sample"))
+    parser.add_argument("--steps", type=int, default=200, help="of the comparison of training")
+    parser.add_argument("--minutes", type=float, default=1, help="for each run of the whole trainer")
+    parser.add_argument("--verses", type=int, default=20)
+    parser.add_argument("--device", choices=("cuda", "cpu"), default="cuda", help="cpu rehearses without a GPU")
+    arguments = parser.parse_args()
+    gpu = choose_device(arguments.device)
+    name = torch.cuda.get_device_name() if gpu.type == "cuda" else "NO GPU"
+    print(f"{name}; {torch.get_num_threads()} CPU threads; torch {torch.__version__}")
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(Path(folder))
+        checks = {
+            "training": compare_training(ingest_folder(store, arguments.lyrics), gpu, arguments.steps),
+            "decoding": compare_decoding(store, gpu, arguments.minutes, arguments.verses),
+        }
+    if failed := [check for check, passed in checks.items() if not passed]:
+        sys.exit(f"\nFAILED: {' and '.join(failed)} on {gpu.type} and on the CPU disagree.")
+    print(f"\nPassed: {gpu.type} agrees with the CPU.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except SixteenError as error:
+        sys.exit(str(error))

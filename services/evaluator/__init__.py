@@ -1,0 +1,1 @@
+"""Scores verses and promotes models."""

@@ -1,0 +1,63 @@
+"""Every failure leaves as `{"error": {"code", "message"}}`."""
+
+import logging
+from typing import Any
+
+from flask import Response, jsonify, request
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge, SecurityError
+
+from shared.broker import BROKER_ERRORS
+from shared.errors import BusyError, InternalError, LimitError, NotFoundError, SixteenError, UnavailableError
+
+log = logging.getLogger(__name__)
+
+
+def _first(messages: Any) -> str:
+    while isinstance(messages, dict | list):
+        messages = next(iter(messages.values() if isinstance(messages, dict) else messages))
+    return str(messages)
+
+
+def _from_http(error: HTTPException) -> tuple[int, dict[str, Any]]:
+    if by_location := getattr(error, "data", {}).get("messages"):  # from marshmallow
+        details = {
+            "body" if field == "_schema" else str(field): _first(problem)
+            for fields in by_location.values()
+            for field, problem in (fields if isinstance(fields, dict) else {"body": fields}).items()
+        }
+        message = " ".join(f"{field}: {problem}" for field, problem in details.items())
+        return error.code or 422, {"code": SixteenError.code, "message": message, "details": details}
+    return error.code or 500, {"code": error.name.lower().replace(" ", "_"), "message": error.description}
+
+
+def _explained(error: Exception) -> SixteenError | HTTPException:
+    match error:
+        case RequestEntityTooLarge():
+            return LimitError(
+                f"The request is over the limit of {request.max_content_length:,} bytes or "
+                f"{request.max_form_parts:,} files. Send it in parts, and many files as one zip."
+            )
+        case NotFound():
+            return NotFoundError("There is nothing at this address. /openapi.json describes the API.")
+        case SecurityError():
+            return SecurityError("Sixteen answers only to localhost. Use http://127.0.0.1 with its port.")
+        case SixteenError() | HTTPException():
+            return error
+    if isinstance(error, BROKER_ERRORS):
+        return UnavailableError("The broker cannot be reached. `sixteen status` shows it, and `sixteen up` starts it.")
+    log.error("%s %s failed", request.method, request.path, exc_info=error)
+    if isinstance(error, OSError):
+        return InternalError(f"The store could not be used: {error.strerror}. Check its disk and permissions.")
+    return InternalError("The gateway hit a fault in Sixteen. Its log has the details.")
+
+
+def error_response(raised: Exception) -> Response:
+    error = _explained(raised)
+    status, problem = (error.status, error.body()) if isinstance(error, SixteenError) else _from_http(error)
+    response = jsonify(error=problem)
+    response.status_code = status
+    if isinstance(error, BusyError | UnavailableError):
+        response.headers["Retry-After"] = "5"
+    if isinstance(error, HTTPException):
+        response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response

@@ -1,0 +1,133 @@
+"""The shapes that only HTTP sees. Request bodies that become messages are in `shared.messages`."""
+
+from flask_smorest.fields import Upload
+from marshmallow import Schema, fields, validate
+
+from shared.jobs import STATUSES
+from shared.messages import TrainingResult, WrittenVerse, between
+
+MAX_WAIT = 600
+
+
+class WaitQuery(Schema):
+    wait = fields.Float(
+        load_default=0, validate=between(0, MAX_WAIT), metadata={"description": "Seconds to wait for the job to end."}
+    )
+
+
+class ListQuery(Schema):
+    limit = fields.Integer(load_default=20, validate=between(1, 1000))
+
+
+class UploadFiles(Schema):
+    files = fields.List(Upload(), required=True, validate=validate.Length(min=1))
+
+
+class Problem(Schema):
+    code = fields.String(required=True)
+    message = fields.String(required=True, metadata={"description": "The cause and the cure, to show to a person."})
+    details = fields.Dict(fields.String(), fields.String(), metadata={"description": "What is wrong with each field."})
+
+
+class Error(Schema):
+    error = fields.Nested(Problem, required=True)
+
+
+class Scores(Schema):
+    rhyme_density = fields.Float(required=True)
+    max_similarity = fields.Float(required=True)
+    novelty = fields.Float(required=True)
+    longest_copy = fields.Integer(required=True)
+
+
+class ScoredVerse(WrittenVerse):
+    scores = fields.Nested(Scores, required=True)
+
+
+class VersesResult(Schema):
+    artist = fields.String(required=True)
+    verses = fields.List(fields.Nested(ScoredVerse), required=True)
+
+
+class Catalogue(Schema):
+    artist = fields.String(required=True)
+    version = fields.Integer(required=True)
+    created = fields.String(required=True)
+    songs = fields.Integer(required=True)
+    verses = fields.Integer(required=True)
+    lines = fields.Integer(required=True)
+    words = fields.Integer(required=True)
+
+
+class IngestedCatalogue(Catalogue):
+    added = fields.Integer(required=True)
+    corrected = fields.Integer(required=True)
+    unchanged = fields.Integer(required=True)
+
+
+class DroppedItem(Schema):
+    source = fields.String(required=True)
+    reason = fields.String(required=True)
+
+
+class IngestResult(Schema):
+    artists = fields.List(fields.Nested(IngestedCatalogue), required=True)
+    dropped = fields.List(fields.Nested(DroppedItem), required=True)
+    dropped_count = fields.Integer(required=True)
+
+
+class JobProgress(Schema):
+    share = fields.Float(required=True)
+    doing = fields.String(required=True)
+
+
+class JobSummary(Schema):
+    id = fields.String(required=True)
+    kind = fields.String(required=True)
+    status = fields.String(required=True, validate=validate.OneOf(STATUSES))
+    service = fields.String(metadata={"description": "The service that has the job, or had it last."})
+    created = fields.String(required=True)
+    ended = fields.String(allow_none=True)
+    progress = fields.Nested(JobProgress, allow_none=True)
+    error = fields.Nested(Problem, allow_none=True)
+
+
+class Job(JobSummary):
+    result = fields.Dict(allow_none=True, metadata={"description": "As the POST that made the job describes it."})
+
+
+class IngestJob(JobSummary):
+    result = fields.Nested(IngestResult, allow_none=True)
+
+
+class TrainingJob(JobSummary):
+    result = fields.Nested(TrainingResult, allow_none=True)
+
+
+class VersesJob(JobSummary):
+    result = fields.Nested(VersesResult, allow_none=True)
+
+
+class JobList(Schema):
+    jobs = fields.List(fields.Nested(JobSummary), required=True)
+
+
+class Artist(Catalogue):
+    model = fields.Integer(required=True, allow_none=True, metadata={"description": "The promoted version."})
+
+
+class ArtistList(Schema):
+    artists = fields.List(fields.Nested(Artist), required=True)
+
+
+class ArtistQuery(Schema):
+    artist = fields.String(load_default=None)
+
+
+class ModelList(Schema):
+    bases = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, oldest first."})
+    models = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, each with `promoted`."})
+
+
+class Health(Schema):
+    status = fields.String(required=True)

@@ -1,0 +1,1 @@
+"""Writes verses on ONNX Runtime."""

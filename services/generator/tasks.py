@@ -1,0 +1,22 @@
+"""The generator's tasks."""
+
+from services.generator.voice import Voices
+from services.generator.writing import write_verses
+from shared import phonetics
+from shared.messages import SCORE, WRITE
+from shared.options import WriteOptions
+from shared.progress import Progress
+from shared.store import Json, Store
+from shared.worker import Next, Worker
+
+worker = Worker("generator", warm_up=phonetics.dictionary)
+app = worker.app
+voices = Voices(Store())
+
+
+@worker.handles(WRITE)
+def write(message: Json, progress: Progress) -> Next:
+    voice = voices.promoted(message.pop("artist"))
+    options = WriteOptions(**message | {"max_copy": None if message["max_copy"] == "off" else message["max_copy"]})
+    source = {"artist": voice.manifest["artist"], "catalogue": voice.manifest["catalogue"], "engine": options.engine}
+    return Next(SCORE, source | {"verses": write_verses(voice, options, progress)})

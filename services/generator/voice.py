@@ -1,0 +1,72 @@
+"""An artist's model, loaded and ready to write."""
+
+import dataclasses
+import functools
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from services.generator.rhymes import RhymeIndex
+from shared import language, runs
+from shared.catalogues import Catalogues
+from shared.models import RUNS, WEIGHTS, Models
+from shared.settings import settings
+from shared.step import MASKED, OUTPUTS, Array, Step, open_session
+from shared.store import Json, Store
+from shared.vocabulary import UNKNOWN, VERSE, Vocabulary
+
+
+@dataclasses.dataclass(frozen=True)
+class LoadedBase:
+    step: Step
+    provider: str
+    runs: runs.Fingerprints
+
+
+def load_base(folder: Path, device: str) -> LoadedBase:
+    session = open_session(folder, device)
+    fingerprints = np.asarray(np.load(folder / RUNS, mmap_mode="r"))
+    return LoadedBase(functools.partial(session.run, OUTPUTS), session.get_providers()[0], fingerprints)
+
+
+class Voice:
+    def __init__(self, manifest: Json, folder: Path, base: LoadedBase, songs: list[list[str]]) -> None:
+        """`songs` holds the words of each song that the model was adapted to."""
+        self.manifest, self.base = manifest, base
+        self.vocabulary = Vocabulary.load(folder)
+        self.adapter = load_file(folder / WEIGHTS)
+        self.bias = self.adapter.pop("bias")
+        self.bias[[UNKNOWN, VERSE]] = MASKED
+        self.hidden = self.adapter["out_down"].shape[0]
+        self.syllables = self.padded(self.vocabulary.syllables)
+        self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
+        counts = self.padded(self.vocabulary.counts)
+        self.surprise = -np.log((counts + 0.5) / counts.sum())  # of each word out of context, in nats
+        self.rhymes = RhymeIndex(self.vocabulary, len(self.bias))
+        self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
+
+    def padded(self, values: list[int]) -> Array:
+        return np.pad(values, (0, len(self.bias) - len(values)))
+
+
+class Voices:
+    """Loads models as they are asked for, and keeps those in recent use."""
+
+    def __init__(self, store: Store) -> None:
+        self.models, self.catalogues = Models(store), Catalogues(store)
+        self._base = functools.lru_cache(3)(self._load_base)
+        self._voice = functools.lru_cache(32)(self._load_voice)
+
+    def _load_base(self, version: int) -> LoadedBase:
+        return load_base(self.models.base_folder(version), settings().provider)
+
+    def _load_voice(self, artist: str, version: int, created: str) -> Voice:
+        manifest = self.models.manifest(artist, version)
+        songs = [song.words() for song in self.catalogues.songs(artist, manifest["catalogue"])]
+        return Voice(manifest, self.models.folder(artist, version), self._base(manifest["base"]), songs)
+
+    def promoted(self, artist: str) -> Voice:
+        """The store is asked every time, so a promotion takes effect with the next request."""
+        version = self.models.serving(artist)
+        return self._voice(artist, version, self.models.manifest(artist, version)["created"])

@@ -1,0 +1,140 @@
+"""The tasks that services call on one another, and the message that each takes."""
+
+import dataclasses
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from shared.catalogues import MAX_NAME
+from shared.errors import SixteenError
+from shared.language import LANGUAGES
+from shared.options import ENGINES, WriteOptions
+from shared.schemes import rhyme_groups
+from shared.settings import settings
+
+MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
+_DEFAULT = WriteOptions()
+
+
+def _about(description: str) -> dict[str, Any]:
+    return {"description": description}
+
+
+def between(low: float, high: float, setting: str = "") -> validate.Range:
+    limit = f" (SIXTEEN_{setting.upper()})" if setting else ""
+    return validate.Range(low, high, error=f"Must be from {{min}} to {{max}}{limit}.")
+
+
+def _limited(default: int, setting: str, description: str) -> fields.Integer:
+    allowed = between(1, getattr(settings(), setting), setting)
+    return fields.Integer(strict=True, load_default=default, validate=allowed, metadata=_about(description))
+
+
+def _printable(name: str) -> None:
+    if not 0 < len(name.strip()) <= MAX_NAME or not " ".join(name.split()).isprintable():
+        raise ValidationError(f"Must be a name of 1 to {MAX_NAME} printable characters.")
+
+
+def artist_field(description: str) -> fields.String:
+    return fields.String(load_default=None, validate=_printable, metadata=_about(description))
+
+
+class MaxCopy(fields.Field[int | str]):
+    """A number of words, or "off"."""
+
+    LOW, HIGH = 3, 50
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> int | str:
+        if value == "off" or (type(value) is int and self.LOW <= value <= self.HIGH):
+            return value  # type: ignore[no-any-return]
+        raise ValidationError(f'Must be "off" or a number from {self.LOW} to {self.HIGH}.')
+
+
+class IngestRequest(Schema):
+    artist = artist_field("Whose lyrics these are. Without it, each song's own artist field or folder decides.")
+
+
+class IngestMessage(IngestRequest):
+    upload = fields.String(required=True, validate=validate.Regexp(r"[0-9a-f]{32}\Z"))
+
+
+class TrainRequest(Schema):
+    artist = artist_field("The artist to train. Without it or `base`, every artist that changed.")
+    base = fields.Boolean(load_default=False, metadata=_about("Train a new base on all the catalogues."))
+    minutes = fields.Float(
+        load_default=None, validate=between(0.01, 10_000), metadata=_about("The most for each model.")
+    )
+    engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
+
+    @validates_schema
+    def _one_target(self, request: dict[str, Any], **_: Any) -> None:
+        if request["base"] and request["artist"]:
+            raise ValidationError("A base learns from every artist, so leave out either base or artist.", "base")
+
+
+class WriteRequest(Schema):
+    artist = artist_field("Whose voice. It may be left out where there is only one artist.")
+    engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
+    lines = _limited(_DEFAULT.lines, "max_verse_lines", "Lines in each verse.")
+    count = _limited(_DEFAULT.count, "max_verses", "Verses. Each has the seed after that of the one before.")
+    seed = fields.Integer(
+        strict=True, load_default=None, validate=between(0, MAX_SEED), metadata=_about("Random if left out.")
+    )
+    temperature = fields.Float(load_default=_DEFAULT.temperature, validate=between(0.1, 2))
+    scheme = fields.String(load_default=None, metadata=_about("Such as ABAB, repeated. Couplets if left out."))
+    language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
+    max_copy = MaxCopy(
+        load_default=_DEFAULT.max_copy,
+        metadata={
+            "description": "The most words in a row that may come from a catalogue.",
+            "oneOf": [{"type": "integer", "minimum": MaxCopy.LOW, "maximum": MaxCopy.HIGH}, {"const": "off"}],
+        },
+    )
+
+    @validates_schema
+    def _scheme_fits(self, request: dict[str, Any], **_: Any) -> None:
+        if request["scheme"] is not None:
+            try:
+                rhyme_groups(request["scheme"], request["lines"])
+            except SixteenError as error:
+                raise ValidationError(str(error), "scheme") from error
+
+
+class WrittenVerse(Schema):
+    lines = fields.List(fields.String(), required=True)
+    seed = fields.Integer(required=True)
+    model = fields.String(required=True, metadata=_about("The artist's key and the model's version."))
+
+
+class ScoreMessage(Schema):
+    artist = fields.String(required=True)
+    engine = fields.String(required=True)
+    catalogue = fields.Integer(required=True)
+    verses = fields.List(fields.Nested(WrittenVerse), required=True)
+
+
+class TrainingResult(Schema):
+    base = fields.Dict(required=True, allow_none=True, metadata=_about("The new base's manifest."))
+    models = fields.List(fields.Dict(), required=True, metadata=_about("The new artist models' manifests."))
+    notices = fields.List(fields.String(), required=True)
+
+
+@dataclasses.dataclass(frozen=True)
+class Task:
+    name: str  # its service, which is also its queue, then a verb
+    message: Schema
+
+    @property
+    def service(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def verb(self) -> str:
+        return self.name.partition(".")[2]
+
+
+INGEST = Task("ingest.ingest", IngestMessage())
+TRAIN = Task("trainer.train", TrainRequest())
+WRITE = Task("generator.write", WriteRequest())
+SCORE = Task("evaluator.score", ScoreMessage())
+PROMOTE = Task("evaluator.promote", TrainingResult())

@@ -1,0 +1,41 @@
+"""The `sixteen` command."""
+
+import click
+
+from shared.errors import SixteenError
+from sixteen.commands import demo, jobs, lyrics, stack, training, writing
+from sixteen.output import notice
+
+
+@click.group(
+    commands=[
+        demo.demo,
+        jobs.jobs,
+        lyrics.artists,
+        lyrics.export,
+        lyrics.ingest,
+        stack.down,
+        stack.status,
+        stack.up,
+        training.models,
+        training.train,
+        writing.write,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="sixteen-bars")
+def cli() -> None:
+    """Sixteen learns a voice from lyrics, and writes new verses in it. Start with `sixteen demo`."""
+
+
+def main() -> None:
+    try:
+        cli()
+    except SixteenError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+    except UnicodeEncodeError:
+        problem = "An option holds bytes that are not UTF-8 text. Type it again, or set the terminal to UTF-8."
+    notice(f"Error: {problem}")
+    raise SystemExit(1)

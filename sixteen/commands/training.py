@@ -1,0 +1,75 @@
+"""train and models."""
+
+import math
+
+import click
+
+from shared.store import Json
+from sixteen.client import Client, given
+from sixteen.output import json_option, notice, show, table
+
+_STOPPED = {"time": "its time ran out", "epochs": "its last pass", "converged": "it stopped improving"}
+
+
+def _perplexity(manifest: Json) -> int:
+    return round(math.exp(manifest["training"]["validation_loss"]))
+
+
+def _summary(manifest: Json) -> str:
+    run = manifest["training"]
+    return (
+        f"trained for {run['seconds']:.0f} s on the {'GPU' if run['device'] == 'cuda' else 'CPU'}, "
+        f"until {_STOPPED[run['stopped']]}. Validation perplexity {_perplexity(manifest)}."
+    )
+
+
+def _describe_training(result: Json) -> str:
+    lines = [f"Base {result['base']['version']} {_summary(result['base'])}"] if result["base"] else []
+    lines += [f"{model['artist']}: model {model['version']} {_summary(model)}" for model in result["models"]]
+    return "\n".join(lines) or "Every model is up to date."
+
+
+@click.command()
+@click.option("--artist", help="Adapt the current base to this artist.")
+@click.option("--base", is_flag=True, help="Train a new base on all the catalogues together.")
+@click.option("--minutes", type=float, help="The most time for each model.  [default: 3, or 20 for a base]")
+@click.option("--engine", help="[default: lstm]")
+@json_option
+def train(as_json: bool, **options: object) -> None:
+    """Train one artist, a base, or else every artist that changed."""
+    result = Client().run("Training", "/v1/trainings", json=given(**options))
+    show(result, as_json, _describe_training)
+    for text in result["notices"]:
+        notice(text)
+
+
+def _describe_models(result: Json) -> str:
+    if not result["bases"]:
+        return "There are no models yet. `sixteen train` makes them."
+    bases = [
+        (
+            base["version"],
+            "shipped" if base["shipped"] else len(base["catalogues"]),
+            _perplexity(base),
+            base["created"][:19],
+        )
+        for base in result["bases"]
+    ]
+    models = [
+        (m["artist"], m["version"], m["base"], m["catalogue"], _perplexity(m), m["created"][:19], "yes" * m["promoted"])
+        for m in result["models"]
+    ]
+    return "\n\n".join(
+        [
+            table(("base", "catalogues", "perplexity", "created (UTC)"), bases),
+            table(("artist", "model", "base", "catalogue", "perplexity", "created (UTC)", "serving"), models),
+        ]
+    )
+
+
+@click.command()
+@click.option("--artist", help="Only this artist's.")
+@json_option
+def models(artist: str | None, as_json: bool) -> None:
+    """List the bases and artist models, with what each was trained from."""
+    show(Client().json("GET", "/v1/models", params=given(artist=artist)), as_json, _describe_models)
