@@ -61,7 +61,7 @@ def send(task: Task, job: str, message: Json) -> None:
 
 
 def queue_length(service: str) -> int:
-    return int(client().llen(f"sixteen:queue:{service}"))  # type: ignore[arg-type]
+    return int(client().llen(f"sixteen:queue:{service}"))
 
 
 def announce(service: str) -> None:

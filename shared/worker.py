@@ -81,7 +81,7 @@ def _failure(job: str, error: Exception) -> SixteenError:
 
 
 class Worker:
-    """Celery delivers a task again after `broker.LEASE` seconds, finished or not. A lease keeps it from running twice."""
+    """Celery delivers a task again after `broker.LEASE` seconds, finished or not. A lease stops it running twice."""
 
     def __init__(self, service: str, warm_up: Callable[[], object] = lambda: None) -> None:
         self.service, self.app, self._warm_up = service, broker.celery(), warm_up
@@ -130,7 +130,7 @@ class Worker:
         jobs, started, status = broker.jobs(), time.monotonic(), DONE
         if not jobs.update(job, status=RUNNING, service=task.service):
             return
-        starts = int(broker.client().hincrby(record_key(job), f"starts:{task.name}"))  # type: ignore[arg-type]
+        starts = int(broker.client().hincrby(record_key(job), f"starts:{task.name}"))
         try:
             if starts > _MAX_STARTS:
                 raise InternalError(

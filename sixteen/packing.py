@@ -36,10 +36,8 @@ def pack(paths: Iterable[Path], target: IO[bytes]) -> None:
             f"These files hold {size:,} bytes, and an upload may hold {limit:,} (SIXTEEN_MAX_UPLOAD_BYTES). "
             "Ingest them in parts, and without any audio."
         )
-    with (
-        zipfile.ZipFile(target, "w") as archive,
-        warnings.catch_warnings(action="ignore"),
-    ):  # two files may share a name
+    # The warning is of two files that share a name, which is allowed.
+    with zipfile.ZipFile(target, "w") as archive, warnings.catch_warnings(action="ignore"):
         for name, file in files:
             archive.writestr(os.fsencode(name).decode(errors="replace"), file.read_bytes())
     target.seek(0)

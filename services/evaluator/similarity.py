@@ -6,7 +6,7 @@ import numpy as np
 
 
 class SimilarityIndex:
-    """Weights are equation 4: w_ij = f_ij log(N / n_j). A word that no verse of the catalogue has counts for nothing."""
+    """Weights are equation 4: w_ij = f_ij log(N / n_j). A word that the catalogue lacks counts for nothing."""
 
     def __init__(self, verses: list[list[str]]) -> None:
         postings = defaultdict(list)

@@ -29,7 +29,8 @@ def submit(task: Task, asked: object, message: Callable[[], Json], wait: float) 
     if not record:
         if broker.queue_length(task.service) >= settings().max_queue:
             raise BusyError(
-                f"{settings().max_queue:,} jobs are waiting for the {task.service} (SIXTEEN_MAX_QUEUE). Try again later."
+                f"{settings().max_queue:,} jobs are waiting for the {task.service} (SIXTEEN_MAX_QUEUE). "
+                "Try again later."
             )
         jobs.create(job, task, digest, message())
         record = jobs.get(job)

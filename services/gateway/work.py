@@ -1,9 +1,10 @@
 """The requests that make jobs."""
 
 import hashlib
+import io
 import secrets
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from flask import request
 from flask_smorest import Blueprint
@@ -40,7 +41,7 @@ def _makes(job: type[Schema]) -> Callable[[Callable[..., Reply]], Any]:
 
 
 def _digest(file: FileStorage) -> str:
-    digest = hashlib.file_digest(file.stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(cast(io.BytesIO, file.stream), "sha256").hexdigest()
     file.stream.seek(0)
     return digest
 

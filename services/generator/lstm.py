@@ -14,12 +14,21 @@ from shared.options import WriteOptions
 from shared.schemes import rhyme_groups
 from shared.step import MASKED, Array
 from shared.text import Verse, words
-from shared.vocabulary import COMMA, MARKS, VERSE
+from shared.vocabulary import COMMA, VERSE
 
-P = dict(K=8, lam=0.3, pair=0.5, rep=1.0, comma=0.0, T=1.0, endw=1.0, sound=2.0)
-_ROUNDS = 8  # of candidates for one line, before the rhyme is begun again
+_CANDIDATES = 8  # for each line
+_ROUNDS = 8  # of candidates for one line, before its rhyme is begun again
 _RESTARTS = 12
 _SHORTEST, _LONGEST = 7, 16  # syllables in a bar
+
+# Penalties and rewards, in nats.
+_USED_WORD, _USED_PAIR, _USED_SOUND = 1.0, 0.5, 2.0
+_PAUSE = 0.0
+_RARITY = 0.3  # for each nat of a word's surprise out of context
+
+
+class _StuckError(Exception):
+    """No next line was found. The message names the constraint in the way."""
 
 
 class _Draft:
@@ -35,6 +44,9 @@ class _Draft:
         habits = np.array(voice.manifest["line_lengths"][_SHORTEST : _LONGEST + 1]) + 1.0
         self.length = _SHORTEST + rng.choice(len(habits), 5, p=habits / habits.sum()).mean().round().astype(int)
 
+    def text(self) -> Verse:
+        return [self.voice.vocabulary.render(line.tokens) for line in self.lines]
+
     def rhymes_with(self) -> list[int]:
         """The earlier lines that the next one must rhyme with."""
         return [i for i, group in enumerate(self.groups[: len(self.lines)]) if group == self.groups[len(self.lines)]]
@@ -45,9 +57,9 @@ class _Draft:
         if earlier := self.rhymes_with():
             bias: Array = np.minimum.reduce([rhymes.partners(ends[i]) for i in earlier])
         else:
-            bias = rhymes.openers.copy()
+            bias = rhymes.openers(self.groups.count(self.groups[len(ends)])).copy()
             for end in ends[-4:]:
-                bias[rhymes.same_sound(end)] -= P["sound"]
+                bias[rhymes.same_sound(end)] -= _USED_SOUND
         bias[ends[-32:]] = MASKED
         return bias
 
@@ -55,54 +67,57 @@ class _Draft:
         """A word that the verse has lately used is less likely, by how much it says."""
         bias = np.zeros_like(self.banned)
         used = [token for line in self.lines[-16:] for token in line.tokens]
-        np.subtract.at(bias, used, P["rep"] * (self.voice.surprise[used] / 4 - 1).clip(0, 1))
-        bias[COMMA] = -P["comma"]
+        np.subtract.at(bias, used, _USED_WORD * (self.voice.surprise[used] / 4 - 1).clip(0, 1))
+        bias[COMMA] = -_PAUSE
         return bias
 
     def _merit(self, line: Candidate, pairs: Counter[tuple[int, int]]) -> float:
         """Likelihood over that of the same words out of context: likelihood alone would choose bland lines."""
         repeated = sum(pairs[pair] for pair in itertools.pairwise(line.tokens))
-        gain = P["lam"] * self.voice.surprise[line.tokens].sum() - sum(line.losses)
-        return float(gain - P["pair"] * repeated) / len(line.tokens)
+        gain = _RARITY * self.voice.surprise[line.tokens].sum() - sum(line.losses)
+        return float(gain - _USED_PAIR * repeated) / len(line.tokens)
 
-    def _acceptable(self, line: Candidate, masks: tuple[Array, Array]) -> bool:
-        tokens = line.tokens
-        if len(tokens) < 3 or tokens[0] < len(MARKS) or masks[0][tokens[-1]] < MASKED / 2:
-            return False
-        pairs = list(itertools.pairwise(tokens))
-        if len(set(pairs)) < len(pairs) or any(a == b for a, b in pairs):
-            return False
-        render = self.voice.vocabulary.render
+    def _original(self, line: Candidate) -> bool:
         if not self.guard:
             return True
-        return self.guard.allows(words(" ".join(render(line.tokens) for line in self.lines[-24:])), render(tokens))
+        return self.guard.allows(words(" ".join(self.text()[-24:])), self.voice.vocabulary.render(line.tokens))
 
-    def next_line(self) -> Candidate | None:
-        voice = self.voice
+    def next_line(self) -> Candidate:
+        voice, options = self.voice, self.options
         blank = np.zeros(voice.hidden, np.float32)
         context = self.lines[-1].context if self.lines else Context(VERSE, blank, blank)
         constraints, ending = self.banned + self._repetition(), self._ending()
+        if (voice.bias + constraints + ending).max() < MASKED / 2:
+            raise _StuckError("The model knows too few rhymes for this --scheme. Use each letter fewer times.")
         pairs = Counter(pair for line in self.lines for pair in itertools.pairwise(line.tokens))
+        problem = "No whole line came of this --temperature. Choose one nearer 1."
         for attempt in range(_ROUNDS):
-            scale = 1 / (self.options.temperature + 0.1 * attempt)  # a cold model only draws the same lines again
+            scale = 1 / (options.temperature + 0.1 * attempt)  # a cold model only draws the same lines again
             bias = voice.bias * scale + constraints
-            if (last := bias + ending).max() < MASKED / 2:
-                return None
-            budgets = self.length + self.rng.integers(-1, 2, int(P["K"]))
-            candidates = draw_lines(voice, context, budgets, last, bias, scale, self.rng)
+            budgets = self.length + self.rng.integers(-1, 2, _CANDIDATES)
+            candidates = filter(_well_formed, draw_lines(voice, context, budgets, bias + ending, bias, scale, self.rng))
             for line in sorted(candidates, key=lambda line: -self._merit(line, pairs)):
-                if self._acceptable(line, (last, bias)):
+                if self._original(line):
                     return line
-        return None
+                problem = f"Every line found copies more than {options.max_copy} words. Raise --max-copy."
+        raise _StuckError(problem)
+
+
+def _well_formed(line: Candidate) -> bool:
+    """Three words or more, the first of them no comma, and no stutter."""
+    pairs = list(itertools.pairwise(token for token in line.tokens if token != COMMA))
+    if len(pairs) < 2 or line.tokens[0] == COMMA or len(set(pairs)) < len(pairs):
+        return False
+    return all(a != b for a, b in [*pairs, *itertools.pairwise(line.tokens)])
 
 
 def write(voice: Voice, options: WriteOptions, seed: int) -> Verse:
     draft, restarts = _Draft(voice, options, np.random.default_rng(seed)), 0
     while len(draft.lines) < options.lines:
-        if line := draft.next_line():
-            draft.lines.append(line)
-        elif (restarts := restarts + 1) <= _RESTARTS:
+        try:
+            draft.lines.append(draft.next_line())
+        except _StuckError as stuck:
+            if (restarts := restarts + 1) > _RESTARTS:
+                raise SixteenError(str(stuck)) from None
             del draft.lines[min(draft.rhymes_with(), default=max(0, len(draft.lines) - 1)) :]
-        else:
-            raise SixteenError("no")
-    return [voice.vocabulary.render(line.tokens) for line in draft.lines]
+    return draft.text()

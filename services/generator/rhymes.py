@@ -1,5 +1,6 @@
 """Which of a model's words can end a line, and which rhyme with which."""
 
+import functools
 from collections import defaultdict
 
 import numpy as np
@@ -11,7 +12,8 @@ from shared.vocabulary import MARKS, Vocabulary
 
 # Added to a word's score, in nats. Bare assonance is a last resort.
 _PREFERENCE = {rhyme.PERFECT: 0.0, rhyme.SLANT: -1.0, rhyme.ASSONANT: -7.0, rhyme.NONE: MASKED}
-_ENOUGH_PARTNERS = 12
+_ENOUGH_PARTNERS = 8
+_SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
 
 
 class RhymeIndex:
@@ -31,14 +33,17 @@ class RhymeIndex:
             if ending := rhyme.ending(word):
                 self._by_vowels[ending.vowels].append(token)
                 close[ending.vowels, ending.shape[-1]].append(token)
-        self._families = list(close.values())
+        self._close, self._loose = np.zeros(size, np.float32), np.zeros(size, np.float32)  # how many partners
+        for (vowels, _), family in close.items():
+            self._close[family], self._loose[family] = len(family) - 1, len(self._by_vowels[vowels]) - 1
         self._partners: dict[int, tuple[Array, Array]] = {}
+        self.openers = functools.lru_cache(4)(self._openers)
 
-        # The first line of a rhyme should end on a word that leaves the others a choice.
-        self.openers = np.full(size, MASKED, np.float32)
-        for family in self._families:
-            if len(family) > 2:
-                self.openers[family] = 2 * np.log(min(1, (len(family) - 1) / _ENOUGH_PARTNERS))
+    def _openers(self, lines: int) -> Array:
+        """For the first of so many lines that rhyme. It should end on a word that leaves the others a choice."""
+        choice = (self._close / (_ENOUGH_PARTNERS + 2 * lines)).clip(1e-3, 1)
+        possible = (self._close > 1) & (self._loose >= _SPARE * lines)
+        return np.where(possible, 2 * np.log(choice), MASKED).astype(np.float32)
 
     def partners(self, token: int) -> Array:
         """For a line that must rhyme with `token`."""

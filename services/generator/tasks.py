@@ -17,6 +17,7 @@ voices = Voices(Store())
 @worker.handles(WRITE)
 def write(message: Json, progress: Progress) -> Next:
     voice = voices.promoted(message.pop("artist"))
-    options = WriteOptions(**message | {"max_copy": None if message["max_copy"] == "off" else message["max_copy"]})
+    max_copy = message.pop("max_copy")
+    options = WriteOptions(**message, max_copy=None if max_copy == "off" else max_copy)
     source = {"artist": voice.manifest["artist"], "catalogue": voice.manifest["catalogue"], "engine": options.engine}
     return Next(SCORE, source | {"verses": write_verses(voice, options, progress)})

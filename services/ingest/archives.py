@@ -35,7 +35,8 @@ class Unpacker:
             self.left -= len(chunk)
             if self.left < 0:
                 raise LimitError(
-                    f"The upload unpacks to more than {self.limit:,} bytes (SIXTEEN_MAX_UPLOAD_BYTES). Send it in parts."
+                    f"The upload unpacks to more than {self.limit:,} bytes (SIXTEEN_MAX_UPLOAD_BYTES). "
+                    "Send it in parts."
                 )
             chunks.append(chunk)
         return b"".join(chunks)

@@ -14,19 +14,21 @@ _PLANTED = re.compile("(?<=[A-Za-z'])[аеорсху]+|[аеорсху]+(?=[A-Za
 _PAGE_TOP = re.compile(r"\A\s*(?:\d+ Contributors?.*?Lyrics|.{0,200}? Lyrics(?=\[|[A-Z]|$))", re.MULTILINE)
 _PAGE_END = re.compile(r"(?:(?<!\d)\d+(?:\.\d)?K?|(?<=\S)|^)Embed\s*\Z", re.MULTILINE)
 _ADVERT = re.compile(r"You might also like(?![ ,])|See [^\n]{1,60}? LiveGet tickets as low as \$\d+")
-_CREDIT = re.compile(r"(?i)^(?:artist|album|song|title|typed by)\s*:|send corrections|https?://|www\.\w|\w@\w+\.\w")
+_CREDIT = re.compile(r"(?i)^(?:artist|album|song|title|typed by)\s*:")
+_ADDRESS = re.compile(r"(?i)send corrections|https?://|www\.\w|\w@\w+\.\w")
 
 _KIND = r"(?:(?:pre|post)[- ]?)?(?:verse|chorus|hook|bridge|intro|outro|refrain|interlude)"
 _NUMBER = r"(?:\s*#?(?:\d+|one|two|three|four|five|[iv]+)\b)?"
 _TIMES = r"(?:repeat\s+)?(?:\d+\s?x|x\s?\d+|\d+ times)"
 _HEADER = re.compile(
-    rf"(?i)^[\W_]*(?:repeat\s+|\d\w\w\s+)?{_KIND}{_NUMBER}(?:\s*{_TIMES})?"
-    r"(?:[\W_]*$|\s*(?::|\s-\s|\(|\[|w/).{0,60}$)"
-    rf"|^[\[(]\s*{_KIND}\b.*|^\[[^\]]*\](?:\s*\+.*)?$|^#+ "
+    rf"(?i)(?:\[\s*{_KIND}\b[^\]]*\]?|\(\s*{_KIND}\b[^)]*\)):?|\[[^\]]*\](?:\s*\+.*)?$|#+ .*"
+    rf"|[\W_]*(?:repeat\s+|\d\w\w\s+)?{_KIND}{_NUMBER}(?:\s*{_TIMES})?(?:[\W_]*$|\s*(?::|\s-\s|\)|(?=[(\[]|w/)))"
 )
+_DIRECTION = re.compile(r"(?i)\b(?:repeat\w*|sung|sampled?s?|scratch\w*|feat|minus|lines?|\dx|x\d)\b|\bw/")
 _ASIDE = re.compile(rf"(?i)\[[^\[\]]*\]|\{{[^{{}}]*\}}|\(\s*(?:{_TIMES}|repeat|\?+)\s*\)")
 _MARKDOWN = re.compile(r"^[*>•-] |(?<![\w*])\*+(?=\w)|(?<=\w\w)\*+(?![\w*])")
-_REPEAT_MARK = re.compile(rf"(?i)(?:^|[\s)-]){_TIMES}$|^-\s*repeat\b.*")
+# Outside brackets, "told you 100 times" and "my X5" are lyrics.
+_REPEAT_MARK = re.compile(rf"(?i)(?:^|\brepeat ){_TIMES}$|[\s)-](?:[2348] ?x|x ?[2348])$|^-\s*repeat\b.*")
 _AD_LIB = re.compile(r"\([^()]*\)")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -45,6 +47,12 @@ def _lyric(line: str) -> str:
     return " ".join(line.split()).replace(" ,", ",")
 
 
+def _sung(text: str) -> str:
+    """What follows a header on its line, unless that is a name or a direction: "Hook: we ride until it's light"."""
+    line = _lyric(text.lstrip(" :-–")) if _LETTER.search(_AD_LIB.sub("", text)) else ""
+    return line if sum(word.islower() for word in line.split()) >= 3 and not _DIRECTION.search(line) else ""
+
+
 def _single_spaced(lines: list[str]) -> list[str]:
     """Where a blank line follows every line, only a wider gap parts verses."""
     text = "\n".join(lines).strip()
@@ -58,9 +66,11 @@ def clean(lyrics: str) -> list[Verse]:
     text = _PAGE_END.sub("", _ADVERT.sub("", _PAGE_TOP.sub("", plain(lyrics))))
     verses: list[Verse] = [[]]
     for line in _single_spaced([" ".join(line.split()) for line in text.splitlines()]):
-        if not line or _HEADER.search(line):
+        if (header := _HEADER.match(line)) or not line:
             verses.append([])
-        elif not _CREDIT.search(line) and _LETTER.search(lyric := _lyric(line)):
+        if _ADDRESS.search(line) or (not verses[-1] and _CREDIT.match(line)):
+            continue
+        if _LETTER.search(lyric := _sung(line[header.end() :]) if header else _lyric(line)):
             verses[-1].append(lyric)
     distinct: dict[tuple[str, ...], Verse] = {}
     for verse in filter(None, verses):

@@ -99,8 +99,8 @@ class Adapter(nn.Module):
         self.gates_down, self.gates_up = _uniform(width + hidden, rank), nn.Parameter(torch.zeros(rank, 4 * hidden))
         self.out_down, self.out_up = _uniform(hidden, rank), nn.Parameter(torch.zeros(rank, width))
         with torch.no_grad():  # scaled by their inputs, not by the rank
-            self.gates_down *= (rank / (width + hidden)) ** 0.5
-            self.out_down *= (rank / hidden) ** 0.5
+            self.gates_down.mul_((rank / (width + hidden)) ** 0.5)
+            self.out_down.mul_((rank / hidden) ** 0.5)
 
     def weights(self, base: Network) -> Weights:
         return Weights(

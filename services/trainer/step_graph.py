@@ -56,9 +56,8 @@ class StepGraph(nn.Module):
         h = show.sigmoid() * c.tanh()
 
         features = base.norm_out(h @ self.projection + h @ out_down @ out_up) * scale
-        distribution = (torch.cat([features @ self.scoring, functional.linear(features, own_words)], 1) + bias).softmax(
-            1
-        )
+        scores = torch.cat([features @ self.scoring, functional.linear(features, own_words)], 1)
+        distribution = (scores + bias).softmax(1)
 
         # A running sum over all V words would cost as much as the rest of the step.
         block = _draw(distribution.unflatten(1, (-1, BLOCK)).sum(2), draws[:, :1])
