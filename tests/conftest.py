@@ -1,0 +1,55 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from services.ingest.pipeline import ingest_folder
+from services.trainer.training import Trainer
+from shared.models import Models
+from shared.settings import settings
+from shared.store import Store
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return Path(__file__).parents[1] / "sixteen" / "sample"
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "store")
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """Changes settings for one test."""
+
+    def change(**values):
+        for name, value in values.items():
+            monkeypatch.setenv(f"SIXTEEN_{name.upper()}", str(value))
+        settings.cache_clear()
+
+    yield change
+    settings.cache_clear()
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, sample):
+    """A store in which the artist `trap` has a promoted model, adapted from the shipped base. Do not change it."""
+    store = Store(tmp_path_factory.mktemp("trained"))
+    ingest_folder(store, sample / "trap")
+    Trainer(store, "cpu").train_artist("trap", minutes=0.08)
+    Models(store).promote("trap", 1)
+    return store
+
+
+@pytest.fixture
+def trained_copy(trained, tmp_path):
+    return Store(shutil.copytree(trained.root, tmp_path / "copy"))

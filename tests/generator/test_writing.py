@@ -1,0 +1,122 @@
+import copy
+import itertools
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from services.evaluator.copying import CopyIndex
+from services.generator.copy_guard import CopyGuard
+from services.generator.voice import Voices
+from services.generator.writing import write_verses
+from services.ingest.cleaning import clean
+from shared import language, rhyme
+from shared.catalogues import Catalogues
+from shared.errors import SixteenError
+from shared.options import WriteOptions
+from shared.schemes import rhyme_groups
+from shared.step import MASKED
+from shared.text import verse_words, words
+
+
+@pytest.fixture(scope="module")
+def voice(trained):
+    return Voices(trained).promoted("trap")
+
+
+@pytest.fixture(scope="module")
+def songs(trained):
+    return [song.words() for song in Catalogues(trained).songs("trap", 1)]
+
+
+def write(voice, **options):
+    return [verse["lines"] for verse in write_verses(voice, WriteOptions(**options))]
+
+
+@settings(max_examples=40)
+@given(
+    scheme=st.sampled_from(["AA", "AABB", "ABAB", "ABBA", "AAAA", "ABCB", "AABCCB", "A" * 12]),
+    extra=st.integers(0, 7),
+    seed=st.integers(0, 2**50),
+    temperature=st.sampled_from([0.1, 0.5, 0.9, 2]),
+    max_copy=st.integers(3, 8),
+)
+def test_every_verse_meets_every_constraint(voice, songs, scheme, extra, seed, temperature, max_copy):
+    lines = len(scheme) + extra
+    [verse] = write(voice, scheme=scheme, lines=lines, seed=seed, temperature=temperature, max_copy=max_copy)
+    assert len(set(verse)) == len(verse) == lines
+    for (a, first), (b, second) in itertools.combinations(zip(verse, rhyme_groups(scheme, lines), strict=True), 2):
+        assert first != second or rhyme.strength(words(a)[-1], words(b)[-1]) > rhyme.NONE
+    assert CopyIndex(songs).longest_copy(verse_words(verse)) <= max_copy
+    for line in verse:
+        assert line == line.strip(" ,")
+        assert not line.lstrip("'")[0].islower()
+        assert not re.search(r"[<>]| ,|,,|  |(?<![\w'-])i\b", line)
+        assert not any(map(language.level, line.split()))
+
+
+@pytest.mark.parametrize("lines", [1, 3, 128])
+def test_any_length_of_verse(voice, lines):
+    assert len(write(voice, lines=lines)[0]) == lines
+
+
+def test_a_seed_gives_the_same_verse_alone_in_a_batch_or_beside_other_work(voice):
+    batch = write(voice, seed=10, count=6, lines=6)
+    with ThreadPoolExecutor(4) as pool:
+        alone = list(pool.map(lambda seed: write(voice, seed=seed, lines=6)[0], range(10, 16)))
+    assert alone == batch
+    assert len({verse[0] for verse in batch}) == 6
+
+
+def favouring(voice, tokens, nats):
+    changed = copy.copy(voice)
+    changed.bias = voice.bias.copy()
+    changed.bias[tokens] += nats
+    return changed
+
+
+def test_language_filters_a_model_that_loves_to_swear(voice):
+    rude = favouring(voice, voice.levels > 0, 9)
+    for allowed, name in enumerate(language.LANGUAGES):
+        verses = write(rude, language=name, count=4)
+        assert max(language.level(word) for verse in verses for word in verse_words(verse)) == allowed
+
+
+def test_the_guard_stops_copies_that_would_otherwise_be_made(voice, songs):
+    def longest(max_copy):
+        verses = write(voice, count=8, temperature=0.4, max_copy=max_copy)
+        return max(CopyIndex(songs).longest_copy(verse_words(verse)) for verse in verses)
+
+    assert longest(3) == 3 < longest(None)
+
+
+@pytest.mark.parametrize("longest", [6, 9])
+def test_the_guard_covers_line_breaks_and_the_bases_songs(voice, songs, sample, longest):
+    base_song = verse_words(clean(min((sample / "battle").glob("*.txt")).read_text())[0])
+    guard = CopyGuard(voice, longest)
+    for text in (songs[0], base_song):
+        for split in range(longest):
+            before = ["zzqx", *text[:split]]
+            assert guard.allows(before, " ".join([*text[split:longest], "zzqx"]))
+            assert not guard.allows(before, " ".join(text[split : longest + 1]).upper())
+
+
+def test_a_scheme_that_cannot_be_met_is_refused_not_dropped(voice):
+    with pytest.raises(SixteenError, match="too few rhymes for this --scheme"):
+        write(favouring(voice, slice(40, None), MASKED), scheme="A" * 16)
+
+
+def test_writing_needs_no_torch(trained):
+    program = f"""
+import sys
+from pathlib import Path
+from services.generator.voice import Store, Voices
+from services.generator.writing import WriteOptions, write_verses
+assert write_verses(Voices(Store(Path({str(trained.root)!r}))).promoted("trap"), WriteOptions())
+print(sorted({{"torch", "celery", "redis", "flask"}} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

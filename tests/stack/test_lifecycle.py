@@ -1,0 +1,121 @@
+"""Starting, stopping and killing the stack. Each test has its own."""
+
+import contextlib
+import os
+import signal
+import socket
+
+import psutil
+import pytest
+import redis
+
+from shared.settings import WORKERS
+
+
+def family(pids):
+    """The supervisor and all its descendants."""
+    supervisor = psutil.Process(pids["gateway"]).parent()
+    return [supervisor, *supervisor.children(recursive=True)]
+
+
+def alive(processes):
+    left = []
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                left.append(process)
+    return left
+
+
+def test_up_is_private_and_down_leaves_no_process(fresh):
+    assert not fresh.json("status")["running"]
+    assert not fresh.json("down")["stopped"]
+    assert fresh.json("up")["ready"]
+    pids = fresh.pids()
+    assert set(pids) == {"broker", "gateway", *WORKERS}
+    fresh.run("up")
+    assert fresh.pids() == pids
+
+    processes = family(pids)
+    listening = {
+        (process.pid, *connection.laddr)
+        for process in processes
+        for connection in process.net_connections()
+        if connection.status == psutil.CONN_LISTEN
+    }
+    assert {address for _, address, _ in listening} == {"127.0.0.1"}
+    [broker_port] = [port for pid, _, port in listening if pid == pids["broker"]]
+    with redis.Redis("127.0.0.1", broker_port, retry=None) as broker, pytest.raises(redis.AuthenticationError):
+        broker.ping()
+    assert fresh.folder.stat().st_mode & 0o077 == 0
+
+    assert fresh.json("down")["stopped"]
+    assert alive(processes) == []
+
+
+def test_down_finds_what_a_killed_supervisor_left(fresh):
+    fresh.run("up")
+    processes = family(fresh.pids())
+    processes[0].kill()
+    fresh.run("down")
+    assert alive(processes) == []
+
+
+def test_a_taken_port(fresh):
+    with socket.create_server(("127.0.0.1", fresh.port)):
+        assert f"Port {fresh.port} cannot be used" in fresh.refusal("up")
+    assert set(fresh.pids().values()) == {None}
+
+
+def test_a_dead_broker_or_gateway_of_the_users_own(fresh):
+    with socket.socket() as closed:  # bound, so that nothing else can take it, but not listening
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        fresh.set(redis_url=f"redis://:secret@{address}")
+        message = fresh.refusal("artists")
+        assert f"The broker at {address} cannot be used" in message
+        assert "secret" not in message
+        fresh.set(url=f"http://{address}")
+        assert "Check SIXTEEN_URL" in fresh.refusal("artists")
+
+
+def test_a_broker_that_hangs_gives_a_message_and_recovers(loaded):
+    before = loaded.json("write", "--seed", 1)
+    broker = loaded.pids()["broker"]
+    os.kill(broker, signal.SIGSTOP)
+    try:
+        assert "The broker cannot be reached" in loaded.refusal("write")
+    finally:
+        os.kill(broker, signal.SIGCONT)
+    assert loaded.json("write", "--seed", 1) == before
+
+
+def test_jobs_outlive_killed_services_and_a_restart(loaded):
+    request = {"count": 8, "seed": 5}
+    expected = loaded.json("write", "--count", 8, "--seed", 5)
+
+    def submit():
+        return [loaded.http.post("/v1/verses", json=request).raise_for_status().json()["id"] for _ in range(8)]
+
+    def results(jobs):
+        return [loaded.await_job(job)["result"] for job in jobs]
+
+    for service in ("generator", "broker"):
+        pid, jobs = loaded.pids()[service], submit()
+        os.kill(pid, signal.SIGKILL)
+        assert results(jobs) == 8 * [expected]
+        assert loaded.pids()[service] not in (pid, None)
+
+    unfinished = submit()
+    loaded.run("down")
+    loaded.run("up")
+    assert results(jobs + unfinished) == 16 * [expected]
+
+
+def test_a_full_queue_says_when_to_come_back(loaded):
+    loaded.set(max_queue=2)
+    loaded.run("up")
+    responses = [loaded.http.post("/v1/verses", json={"count": 30}) for _ in range(12)]
+    assert (responses[0].status_code, responses[-1].status_code) == (202, 429)
+    assert responses[-1].headers["Retry-After"].isdecimal()
+    assert "SIXTEEN_MAX_QUEUE" in responses[-1].json()["error"]["message"]

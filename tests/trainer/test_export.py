@@ -1,0 +1,79 @@
+import copy
+
+import numpy as np
+import onnx
+import pytest
+import torch
+
+from services.trainer.corpus import Corpus
+from services.trainer.export import TOLERANCE, adapter_arrays, check_parity, export_graphs
+from services.trainer.network import Adapter, Network, Shape
+from shared.errors import InternalError, UnavailableError
+from shared.models import GRAPHS
+from shared.step import DISTRIBUTION, MASKED, draws, load_graph, open_session
+
+WORDS, OWN, WIDTH, HIDDEN = 300, 7, 16, 24
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    """Random weights throughout, so that no term of the graph is zero."""
+    torch.manual_seed(0)
+    base, folder = Network(Shape(WORDS, 1, WIDTH, HIDDEN)).requires_grad_(False), tmp_path_factory.mktemp("graphs")
+    base.embedding.mul_(15)
+    base.gate_bias.normal_()
+    adapter = Adapter(base, torch.randn(1, WIDTH), 0.4 * torch.randn(OWN, WIDTH), torch.randn(WORDS + OWN), rank=5)
+    with torch.no_grad():
+        adapter.gates_up.normal_(0, 0.3)
+        adapter.out_up.normal_(0, 0.3)
+    export_graphs(base, folder)
+    rng = np.random.default_rng(0)
+    text = Corpus(rng.integers(0, WORDS + OWN, 400), rng.integers(0, 20, 400), np.zeros(400, np.int64))
+    return folder, base, adapter, text
+
+
+def test_both_graphs_agree_with_torch(exported):
+    parity = check_parity(*exported)
+    assert parity[GRAPHS["cuda"]] < 1e-5 < parity[GRAPHS["cpu"]] < TOLERANCE["cpu"]
+
+
+def test_the_check_catches_a_graph_that_differs(exported):
+    folder, base, adapter, text = exported
+    other = copy.deepcopy(base)
+    other.gate_bias.add_(0.2)
+    with pytest.raises(InternalError, match="differs from the trained model"):
+        check_parity(folder, other, adapter, text)
+
+
+def test_only_the_cpu_graph_is_int8(exported):
+    def products(device):
+        kinds = [node.op_type for node in onnx.load(exported[0] / GRAPHS[device]).graph.node]
+        return kinds.count("MatMulInteger")
+
+    assert (products("cpu"), products("cuda")) == (4, 0)
+
+
+def test_draws_follow_the_distribution_and_never_land_on_a_masked_word(exported):
+    folder, _, adapter, _ = exported
+    rows, feeds = 20_000, adapter_arrays(adapter)
+    allowed = [0, 127, 128, 200, WORDS + OWN - 1]  # at the edges of blocks, and one of the artist's own
+    bias = np.full_like(feeds["bias"], MASKED)
+    bias[allowed] = 0
+    randoms = draws(np.random.default_rng(0), rows)
+    randoms[:2] = [[1e-5, 1e-5], [1 - 1e-5, 1 - 1e-5]]
+    state, zeros = np.zeros((rows, HIDDEN), np.float32), np.zeros(rows, np.int64)
+    feeds |= {"token": zeros, "budget": zeros, "h": state, "c": state, "bias": bias[None], "draws": randoms}
+    feeds["scale"] = np.array([0.4], np.float32)
+    session = load_graph(folder / GRAPHS["cpu"])
+    tokens, chances, distribution = session.run(["next_token", "probability", DISTRIBUTION], feeds)
+    assert sorted(set(tokens)) == allowed
+    assert np.bincount(tokens, minlength=len(bias)) / rows == pytest.approx(distribution[0], abs=0.012)
+    assert chances == pytest.approx(distribution[0, tokens])
+
+
+def test_demanding_cuda_gives_cuda_or_an_error(exported):
+    assert open_session(exported[0], "cpu").get_providers() == ["CPUExecutionProvider"]
+    if "CUDAExecutionProvider" in open_session(exported[0], "auto").get_providers():
+        pytest.skip("this ONNX Runtime has a GPU")
+    with pytest.raises(UnavailableError, match="onnxruntime-gpu"):
+        open_session(exported[0], "cuda")

@@ -1,0 +1,68 @@
+import pytest
+import torch
+
+from services.trainer import softmax
+from services.trainer.corpus import Corpus
+from services.trainer.fitting import Fitter, Recipe, validation_loss
+from services.trainer.hardware import choose_device
+from services.trainer.lexicon import Lexicon
+from services.trainer.network import Network, Shape
+from shared.catalogues import Catalogues
+from shared.errors import UnavailableError
+from shared.progress import silent
+
+
+@pytest.fixture(scope="module")
+def text(trained):
+    songs = Catalogues(trained).songs("trap", 1)[:6]
+    vocabulary = Lexicon(songs).vocabulary(1000)
+    return len(vocabulary), Corpus.of(songs[:4], vocabulary, {}), Corpus.of(songs[4:], vocabulary, {})
+
+
+def tiny(words, **recipe):
+    torch.manual_seed(0)
+    network = Network(Shape(words, 1, width=32, hidden=32))
+    return network, Fitter(network, network, network.weights, Recipe(0.02, 0.0, 0.0, rows=8, **recipe))
+
+
+def test_training_learns_and_stops_when_validation_turns(text):
+    words, training, validation = text
+    network, fitter = tiny(words, max_epochs=1000)
+    before = validation_loss(network, network.weights(), validation.for_validation(10**6))
+    report = fitter.fit(training, validation, 3600, silent)
+    losses = [loss for _, loss in report["curve"]]
+    assert report["stopped"] == "converged"
+    assert report["validation_loss"] == min(losses) < min(before - 0.5, losses[-1])
+    # The cool-down has taken in the validation songs.
+    assert validation_loss(network, network.weights(), validation.for_validation(10**6)) < min(losses)
+
+
+def test_training_with_no_time_left_takes_the_fewest_steps(text):
+    words, training, validation = text
+    _, fitter = tiny(words)
+    assert fitter.fit(training, validation, 0, silent)["stopped"] == "time"
+    assert fitter.step <= 2
+
+
+def test_the_sampled_softmax_estimates_the_full_one(text, monkeypatch):
+    monkeypatch.setattr(softmax, "_NEGATIVES", 100)
+    words, training, _ = text
+    torch.manual_seed(0)
+    weights = Network(Shape(words, 1, width=32, hidden=32)).weights()
+    sampled, tokens = softmax.SampledLoss(training, words, 64), torch.from_numpy(training.tokens)
+    gaps = []
+    with torch.no_grad():
+        for _ in range(50):
+            features, targets = torch.randn(64, 32), tokens[torch.randint(len(tokens), (64,))]
+            gaps.append(sampled(features, targets, weights) - softmax.full_loss(features, targets, weights))
+    assert 0 < torch.stack(gaps).std() < 0.2
+    assert abs(torch.stack(gaps).mean()) < 0.2  # leaving out the correction gives about 1.5
+
+
+def test_cuda_is_used_where_there_is_one_and_never_silently_dropped(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert [choose_device(wanted).type for wanted in ("auto", "cuda", "cpu")] == ["cuda", "cuda", "cpu"]
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert choose_device("auto").type == "cpu"
+    with pytest.raises(UnavailableError, match="SIXTEEN_DEVICE"):
+        choose_device("cuda")
