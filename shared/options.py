@@ -13,7 +13,7 @@ class WriteOptions:
     lines: int = 16
     count: int = 1
     seed: int = 0
-    temperature: float = 0.9
+    temperature: float = 0.85
     scheme: str | None = None  # couplets
     language: str = "clean"
     max_copy: int | None = MAX_COPY  # None turns the copy guard off

@@ -22,9 +22,10 @@ _RESTARTS = 12
 _SHORTEST, _LONGEST = 7, 16  # syllables in a bar
 
 # Penalties and rewards, in nats.
-_USED_WORD, _USED_PAIR, _USED_SOUND = 1.0, 0.5, 2.0
-_PAUSE = 0.0
-_RARITY = 0.3  # for each nat of a word's surprise out of context
+_USED_WORD, _USED_PAIR, _USED_SOUND = 1.0, 2.0, 2.0  # by this verse
+_STOCK_PAIR = 3.0
+_PAUSE = 1.5  # a comma lets the model join two halves that have nothing to do with each other
+_RARITY = 0.5  # for each nat of a word's surprise out of context
 
 
 class _StuckError(Exception):
@@ -73,9 +74,10 @@ class _Draft:
 
     def _merit(self, line: Candidate, pairs: Counter[tuple[int, int]]) -> float:
         """Likelihood over that of the same words out of context: likelihood alone would choose bland lines."""
-        repeated = sum(pairs[pair] for pair in itertools.pairwise(line.tokens))
+        stock = self.voice.stock_pairs
+        worn = sum(_USED_PAIR * pairs[p] + _STOCK_PAIR * stock.get(p, 0) for p in itertools.pairwise(line.tokens))
         gain = _RARITY * self.voice.surprise[line.tokens].sum() - sum(line.losses)
-        return float(gain - _USED_PAIR * repeated) / len(line.tokens)
+        return float(gain - worn) / len(line.tokens)
 
     def _original(self, line: Candidate) -> bool:
         if not self.guard:

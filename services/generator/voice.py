@@ -2,6 +2,9 @@
 
 import dataclasses
 import functools
+import itertools
+import math
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +18,8 @@ from shared.settings import settings
 from shared.step import MASKED, OUTPUTS, Array, Step, open_session
 from shared.store import Json, Store
 from shared.vocabulary import UNKNOWN, VERSE, Vocabulary
+
+_WORN = 1500  # a pair is worn if the artist uses it about once in this many words
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,6 +35,14 @@ def load_base(folder: Path, device: str) -> LoadedBase:
     return LoadedBase(functools.partial(session.run, OUTPUTS), session.get_providers()[0], fingerprints)
 
 
+def _stock_pairs(songs: list[list[str]], vocabulary: Vocabulary) -> dict[tuple[int, int], float]:
+    """How worn each of the artist's commoner pairs of words is, from 0 to 1: "in the" and "I don't" are near 1."""
+    index = vocabulary.index
+    counts = Counter(pair for song in songs for pair in itertools.pairwise(index.get(word, UNKNOWN) for word in song))
+    share = _WORN / max(1, counts.total())
+    return {pair: 1 - math.exp(-share * (count - 1)) for pair, count in counts.items() if count > 2}
+
+
 class Voice:
     def __init__(self, manifest: Json, folder: Path, base: LoadedBase, songs: list[list[str]]) -> None:
         """`songs` holds the words of each song that the model was adapted to."""
@@ -43,6 +56,7 @@ class Voice:
         self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
         counts = self.padded(self.vocabulary.counts)
         self.surprise = -np.log((counts + 0.5) / counts.sum())  # of each word out of context, in nats
+        self.stock_pairs = _stock_pairs(songs, self.vocabulary)
         self.rhymes = RhymeIndex(self.vocabulary, len(self.bias))
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 

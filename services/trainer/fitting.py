@@ -21,7 +21,7 @@ from shared.vocabulary import UNKNOWN
 
 _STEADY = 0.7  # the share of the time, and of the steps, that comes before the cool-down
 _WARM_UP = 30  # steps
-_PATIENCE = 2  # checks without progress
+_PATIENCE = 2  # checks without progress, and epochs: within one, the loss wanders by more than it falls
 _PROGRESS = 0.003  # nats; a smaller gain is none
 _VALIDATION_TOKENS = 30_000
 
@@ -100,6 +100,7 @@ class Fitter:
         unseen = validation.for_validation(_VALIDATION_TOKENS)
         epoch = math.ceil(len(training) / self.batch_tokens)
         between_checks = min(max(epoch, 20), 600)
+        patience = _PATIENCE * max(1, round(epoch / between_checks))
 
         def elapsed() -> float:
             return (time.monotonic() - started) / seconds
@@ -116,7 +117,7 @@ class Fitter:
                 stale = 0 if loss < best - _PROGRESS else stale + 1
                 if loss < best:
                     best, best_step, kept = loss, self.step, copy.deepcopy(self.learner.state_dict())
-                if out_of_time or out_of_steps or stale >= _PATIENCE:
+                if out_of_time or out_of_steps or stale >= patience:
                     reason = "time" if out_of_time else "epochs" if out_of_steps else "converged"
                     break
             shown = f", loss {curve[-1][1]:.2f}" if curve else ""
