@@ -1,6 +1,7 @@
 """The command line's connection to the gateway."""
 
 import contextlib
+import math
 import time
 import uuid
 from typing import Any
@@ -108,5 +109,9 @@ def _standing(job: Json) -> tuple[float, str]:
 
 
 def given(**options: Any) -> Json:
-    """The options that the user set. The gateway has the defaults."""
-    return {name: value for name, value in options.items() if value is not None}
+    """The options that the user set. The gateway has the defaults, and refuses "nan", which JSON holds only as text."""
+    return {
+        name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in options.items()
+        if value is not None
+    }

@@ -44,19 +44,19 @@ def test_training_with_no_time_left_takes_the_fewest_steps(text):
     assert fitter.step <= 2
 
 
-def test_the_sampled_softmax_estimates_the_full_one(text, monkeypatch):
+def test_the_sampled_softmax_learns_the_true_distribution(text, monkeypatch):
+    """Without its correction, it would end about 0.3 away."""
     monkeypatch.setattr(softmax, "_NEGATIVES", 100)
     words, training, _ = text
     torch.manual_seed(0)
-    weights = Network(Shape(words, 1, width=32, hidden=32)).weights()
-    sampled, tokens = softmax.SampledLoss(training, words, 64), torch.from_numpy(training.tokens)
-    gaps = []
-    with torch.no_grad():
-        for _ in range(50):
-            features, targets = torch.randn(64, 32), tokens[torch.randint(len(tokens), (64,))]
-            gaps.append(sampled(features, targets, weights) - softmax.full_loss(features, targets, weights))
-    assert 0 < torch.stack(gaps).std() < 0.2
-    assert abs(torch.stack(gaps).mean()) < 0.2  # leaving out the correction gives about 1.5
+    weights, tokens = Network(Shape(words, 1, width=4, hidden=4)).weights(), torch.from_numpy(training.tokens)
+    sampled, optimizer = softmax.SampledLoss(training, words, 64), torch.optim.Adagrad([weights.bias], 0.5)
+    for _ in range(2000):
+        optimizer.zero_grad()
+        sampled(torch.zeros(64, 4), tokens[torch.randint(len(tokens), (64,))], weights).backward()
+        optimizer.step()
+    true = torch.bincount(tokens, minlength=words) / len(tokens)
+    assert (weights.bias.softmax(0) - true).abs().sum() / 2 < 0.08
 
 
 def test_cuda_is_used_where_there_is_one_and_never_silently_dropped(monkeypatch):
