@@ -13,6 +13,7 @@ from torch import nn
 from services.trainer.corpus import Corpus
 from services.trainer.hardware import mixed_precision, precision
 from services.trainer.network import Batch, Network, Weights
+from services.trainer.replay import Replayed
 from services.trainer.softmax import SampledLoss, full_loss
 from shared.errors import InternalError
 from shared.progress import Progress
@@ -62,7 +63,9 @@ class Fitter:
             {"params": [p for p in self.parameters if p.dim() > 1], "weight_decay": recipe.decay},
             {"params": [p for p in self.parameters if p.dim() == 1], "weight_decay": 0.0},
         ]
-        self.optimizer = torch.optim.AdamW(groups, recipe.rate, betas=(0.9, 0.99), fused=True)
+        self.on_gpu = self.device.type == "cuda"
+        self.learning_rate = torch.tensor(recipe.rate, device=self.device)
+        self.optimizer = torch.optim.AdamW(groups, self.learning_rate, (0.9, 0.99), fused=True, capturable=self.on_gpu)
         self.scaler = torch.amp.GradScaler(self.device.type, 1024.0, enabled=precision(self.device) == torch.float16)
         self.rng = np.random.default_rng(0)
         self.batch_tokens = recipe.rows * recipe.steps
@@ -75,16 +78,14 @@ class Fitter:
 
     def steps(self, corpus: Corpus) -> Iterator[None]:
         """Takes one step of the optimiser each time it is advanced."""
-        on_cpu = self.device.type == "cpu"
-        loss_of = SampledLoss(corpus, len(self.weights().bias), self.batch_tokens) if on_cpu else full_loss
+        words = len(self.weights().bias)
+        loss_of = full_loss if self.on_gpu else SampledLoss(corpus, words, self.batch_tokens)
         state = self.network.blank_state(self.recipe.rows)
-        for batch in self._epochs(corpus):
-            self.step += 1
-            for group in self.optimizer.param_groups:
-                group["lr"] = self.recipe.rate * self.rate * min(1, self.step / _WARM_UP)
+
+        def learn(batch: Batch) -> None:
             weights = self.weights()
             with mixed_precision(self.device):
-                features, state = self.network(weights, batch, state, self.recipe.dropout)
+                features, reached = self.network(weights, batch, state, self.recipe.dropout)
                 loss = loss_of(features.flatten(0, 1), batch.targets.flatten(), weights)
             self.optimizer.zero_grad()
             self.scaler.scale(loss).backward()
@@ -92,6 +93,14 @@ class Fitter:
             nn.utils.clip_grad_norm_(self.parameters, 1.0)
             self.scaler.step(self.optimizer)
             self.scaler.update()
+            for old, new in zip(state, reached, strict=True):
+                old.copy_(new)
+
+        take = Replayed(learn) if self.on_gpu else learn
+        for batch in self._epochs(corpus):
+            self.step += 1
+            self.learning_rate.fill_(self.recipe.rate * self.rate * min(1, self.step / _WARM_UP))
+            take(batch)
             yield
 
     def fit(self, training: Corpus, validation: Corpus, seconds: float, progress: Progress) -> Json:

@@ -23,4 +23,5 @@ def precision(device: torch.device) -> torch.dtype:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     dtype = precision(device)
-    return torch.autocast(device.type, None if dtype == torch.float32 else dtype, enabled=dtype != torch.float32)
+    mixed = dtype != torch.float32
+    return torch.autocast(device.type, dtype if mixed else None, mixed, cache_enabled=False)  # CUDA graphs need none
