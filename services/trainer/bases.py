@@ -35,7 +35,8 @@ def base_recipe(tokens: int, device: torch.device) -> Recipe:
     """A small corpus is read many times over, so it needs more noise. A GPU is idle below a few thousand tokens."""
     large = tokens > 1_500_000
     rows = min(256 if device.type == "cuda" else 64, max(8, tokens // 4000))
-    return Recipe(rate=4e-3, dropout=0.1 if large else 0.3, decay=0.1, rows=rows, max_epochs=30)
+    dropout, decay = (0.1, 0.1) if large else (0.5, 0.5)
+    return Recipe(rate=4e-3, dropout=dropout, decay=decay, rows=rows, max_epochs=30)
 
 
 def untrained(songs: list[Song], max_words: int = MAX_WORDS) -> Base:
