@@ -1,5 +1,8 @@
 """The `sixteen` command."""
 
+import io
+import sys
+
 import click
 
 from shared.errors import SixteenError
@@ -29,6 +32,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that cannot show every letter
     try:
         cli()
     except SixteenError as error:

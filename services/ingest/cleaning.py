@@ -6,7 +6,8 @@ import ftfy
 
 from shared.text import Verse, words
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+# A joiner stays inside an emoji, or a script that needs it.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]|(?<![^\0-\u024f])[\u200c\u200d]+")
 _LOOKALIKES = str.maketrans("аеорсху", "aeopcxy")  # Cyrillic letters that lyrics sites plant in English words
 _PLANTED = re.compile("(?<=[A-Za-z'])[аеорсху]+|[аеорсху]+(?=[A-Za-z'])")
 

@@ -109,7 +109,7 @@ def ingest(store: Store, upload: str, artist: str | None = None, progress: Progr
     dropped = [item for item in items if isinstance(item, Dropped)]
     groups = _by_artist([item for item in items if isinstance(item, _Found)], artist, dropped)
     if not groups:
-        causes = [f"{item.source}: {item.reason}." for item in dropped[:3]] or ["It holds no files."]
+        causes = [f"{item.source}: {item.reason}." for item in dropped[:3]] or ["It holds no songs."]
         more = f" And {len(dropped) - 3:,} more." if len(dropped) > 3 else ""
         raise SixteenError(f"Nothing was ingested. {' '.join(causes)}{more}")
     progress(0.9, "saving")  # the last chance to cancel

@@ -23,7 +23,7 @@ FIRST, SECOND = "I paint the fence before the rain", "Then wait to catch the ear
         f"Artist: Somebody\nSong: Fence\nTyped by: typist@example.com\n\n{FIRST}\n{SECOND}",
         f"{FIRST} (yeah, yeah)\n{SECOND} x2",
         f"{FIRST} {{*thunder*}}\n{SECOND} [?]",
-        f"{FIRST.replace(' ', chr(0x2009)).replace('fence', 'fеnce')}\n{SECOND}\u200b",
+        f"{FIRST.replace(' ', chr(0x2009)).replace('fence', 'fеnce')}\n{SECOND}\u200d\u200b",
         f"{FIRST}\n{SECOND}\n\n[Hook]\n{FIRST}\n{SECOND}",
     ],
 )
@@ -42,6 +42,7 @@ def test_debris_goes(text):
         "Hook you up with a verse for free",
         "Bridge over nothing, I built it from rope",
         "go go go",
+        "Painting all night 👩\u200d🎨",
         "Café on the corner",
     ],
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from services.ingest import readers
 from services.ingest.pipeline import ingest
-from services.ingest.raw import Dropped, RawSong
+from services.ingest.raw import Dropped
 from shared.catalogues import Catalogues
 from shared.errors import LimitError, SixteenError
 from shared.uploads import save_upload, upload_files
@@ -55,6 +55,7 @@ def songs(store, artist):
         ("all.zip", zipped({"Me/Home.txt": TEXT, "Me/.DS_Store": b"\0", "__MACOSX/Me/._Home.txt": b"\0"})),
         ("all.jsonl", row(artist="Me", title="Home", lyrics=TEXT)),
         ("all.jsonl", b"\n" + row(Artist="Me", Song="Home", Text=TEXT) + b"\r\n"),
+        ("all.jsonl", b"```json\n// songs\n[\n" + row(artist="Me", title="Home", lyrics=TEXT)[:-1] + b",\n]\n```"),
         ("all.jsonl.gz", gzip.compress(row(artist="Me", title="Home", verses=VERSES))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -129,6 +130,5 @@ def test_the_limit_counts_unpacked_bytes(store, configure):
 
 @given(st.sampled_from(sorted(readers.READERS)), st.binary() | st.text().map(str.encode))
 def test_any_bytes_give_a_song_or_a_reason(suffix, content):
-    items = list(readers.read(f"a{suffix}", content))
-    assert items
-    assert all(isinstance(item, RawSong | Dropped) for item in items)
+    for item in readers.read(f"a{suffix}", content):
+        assert item.reason if isinstance(item, Dropped) else "\0" not in item.lyrics

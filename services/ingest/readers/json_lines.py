@@ -34,11 +34,12 @@ def _lyrics(value: Any) -> str | None:
 
 def read(name: str, text: str) -> Iterator[RawSong | Dropped]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
+        line = line.strip().lstrip("\ufeff").removesuffix(",")
+        if line in ("[", "]", "") or line.startswith(("```", "#", "//")):  # around rows that were pasted in
             continue
         source = f"{name}, line {number}"
         try:
-            row = json.loads(line.strip().lstrip("\ufeff"), strict=False)
+            row = json.loads(line, strict=False)
         except (ValueError, RecursionError):
             row = None
         if not isinstance(row, dict):
