@@ -92,10 +92,13 @@ def test_every_score_reaches_a_prometheus_histogram(stack):
 
 
 def test_training_shows_a_bar_in_a_terminal_and_an_interrupt_cancels_it(stack, sample):
-    stack.run("ingest", sample / "storyteller")
+    def heed_interrupts():  # a shell's background job inherits an order to ignore them
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    stack.run("ingest", sample / "storyteller", sample / "trap", sample / "battle")
     screen, terminal = pty.openpty()
     stack.env["TERM"] = "xterm"
-    with stack.start("train", "--artist", "storyteller", stderr=terminal) as process:
+    with stack.start("train", "--base", "--minutes", 2, stderr=terminal, preexec_fn=heed_interrupts) as process:
         os.close(terminal)
         shown = b""
         while b"epoch" not in shown:
@@ -106,7 +109,7 @@ def test_training_shows_a_bar_in_a_terminal_and_an_interrupt_cancels_it(stack, s
     assert process.returncode != 0
     assert stack.json("jobs")["jobs"][0]["status"] == "cancelled"
     stack.run("train", "--artist", DEMO_ARTIST, "--minutes", 0.02)  # waits for the trainer to be free
-    assert stack.json("models", "--artist", "storyteller")["models"] == []
+    assert len(stack.json("models")["bases"]) == 1
 
 
 @pytest.mark.parametrize(
