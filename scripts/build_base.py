@@ -18,7 +18,7 @@ from services.trainer.network import ANYONE
 from services.trainer.training import SHIPPED_BASE
 from shared.catalogues import Song
 from shared.models import WEIGHTS
-from shared.phonetics import in_dictionary
+from shared.phonetics.dictionary import in_dictionary
 from shared.progress import silent
 from shared.store import Store, write_manifest
 from shared.vocabulary import MARKS

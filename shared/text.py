@@ -7,6 +7,10 @@ Verse = list[str]
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W\d_]+)*")
 
+# As it is typed and said, each of these is one word: hip-hop, B.I.G., A$AP, $100, 1,000, 'em, runnin'.
+_RUN = r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*"
+TYPED_WORD = re.compile(rf"(?:[^\W\d_]\.){{2,}}|['’$]?{_RUN}(?:(?:['’$&-]|\*+|(?<=\d)[,.:](?=\d)){_RUN})*['’%]?")
+
 
 def fold(text: str) -> str:
     """Lower case, straight apostrophes and no accents."""
@@ -18,6 +22,14 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The words of a text, folded: "Runnin' hip-hop's café" gives runnin, hip, hop's, cafe."""
     return _WORD.findall(fold(text))
+
+
+def split_lines(text: str) -> list[str]:
+    return text.removeprefix("\ufeff").splitlines()
+
+
+def typed_words(text: str) -> list[str]:
+    return TYPED_WORD.findall(text)
 
 
 def verse_words(verse: Verse) -> list[str]:

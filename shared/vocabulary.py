@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from shared.models import VOCABULARY
-from shared.text import fold
+from shared.text import TYPED_WORD, fold
 
 UNKNOWN, VERSE, LINE, COMMA = range(4)
 MARKS = ["<unknown>", "<verse>", "<line>", ","]
@@ -17,11 +17,7 @@ MARKS = ["<unknown>", "<verse>", "<line>", ","]
 MAX_BUDGET = 24
 NO_BUDGET = MAX_BUDGET + 1
 
-# Hip-hop, B.I.G., A$AP, $100, 1,000, 'em and runnin' are one token each. Any pause inside a line is a comma.
-_TOKEN = re.compile(
-    r"(?P<word>(?:[^\W\d_]\.){2,}|['$]?[^\W_]+(?:(?:['$&-]|\*+|(?<=\d)[,.:](?=\d))[^\W_]+)*['%]?)"
-    r"|[,;:!?.…—–]|\s-+\s|--"
-)
+_TOKEN = re.compile(rf"(?P<word>{TYPED_WORD.pattern})|[,;:!?.…—–]|\s-+\s|--")  # any pause inside a line is a comma
 _APOSTROPHE_LEFT_OUT = {
     word.replace("'", ""): word
     for word in ("i'm", "i've", "ain't", "can't", "don't", "won't", "didn't", "that's", "you're", "y'all", "what's")

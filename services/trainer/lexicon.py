@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from shared.catalogues import Song
-from shared.phonetics import count_syllables, in_dictionary
+from shared.phonetics.dictionary import in_dictionary
+from shared.phonetics.pronouncer import Pronouncer
 from shared.vocabulary import COMMA, LINE, MARKS, VERSE, Vocabulary, key, split
 
 _MAX_WORD = 24  # characters; a longer one is a held note or an address
@@ -52,6 +53,7 @@ class Lexicon:
     def vocabulary(self, limit: int, base: Vocabulary | None = None) -> Vocabulary:
         """A base's words, then up to `limit` more. A word seen once gets in only if the dictionary has it."""
         base = base or Vocabulary(MARKS, [0] * (COMMA + 1), [0] * (COMMA + 1))
+        pronouncer = Pronouncer()  # the generator corrects the words that users pronounce otherwise
         new = [
             word
             for word, count in self.counts.most_common()
@@ -59,6 +61,6 @@ class Lexicon:
         ][:limit]
         return Vocabulary(
             [self.spelling(key(old), old) for old in base.spellings] + [self.spelling(word) for word in new],
-            base.syllables + [count_syllables(word) for word in new],
+            base.syllables + [max(1, pronouncer.syllables(word)) for word in new],
             [self.counts[word] for word in [*map(key, base.spellings), *new]],
         )

@@ -1,0 +1,1 @@
+"""Fits the coefficients in `shared/data`."""
