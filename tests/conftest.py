@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -8,8 +9,10 @@ from hypothesis import settings as hypothesis_settings
 from services.ingest.pipeline import ingest_folder
 from services.trainer.training import Trainer
 from shared.models import Models
+from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
 from shared.store import Store
+from shared.text import words
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -20,6 +23,18 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def sample():
     return Path(__file__).parents[1] / "sixteen" / "sample"
+
+
+@pytest.fixture(scope="session")
+def share_vowels():
+    """Whether two lines end on different words with the same vowels from the last stress on, without the scorer."""
+    pronouncer = Pronouncer()
+
+    def tails(word):
+        sounds = [" ".join(re.findall(r"\w\w\d", sound)).replace("IH0", "AH0") for sound in pronouncer.sounds(word)]
+        return {re.sub(r"\d", "", re.search(r"(\w\w[12])?( ?\w\w0)*$", sound)[0]) for sound in sounds}
+
+    return lambda a, b: words(a)[-1] != words(b)[-1] and bool(tails(words(a)[-1]) & tails(words(b)[-1]))
 
 
 @pytest.fixture

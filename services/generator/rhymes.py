@@ -1,42 +1,44 @@
 """Which of a model's words can end a line, and which rhyme with which."""
 
 import functools
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
-from shared import rhyme
-from shared.phonetics import Phones, in_dictionary
+from shared.phonetics.pronouncer import Pronouncer
+from shared.rhyme import syllables
+from shared.rhyme.endings import Endings, compare, last_syllables, shipped
 from shared.step import MASKED, Array
 from shared.vocabulary import MARKS, Vocabulary
 
 # Added to a word's score, in nats. Bare assonance is a last resort.
-_PREFERENCE = {rhyme.PERFECT: 0.0, rhyme.SLANT: -1.0, rhyme.ASSONANT: -7.0, rhyme.NONE: MASKED}
+_SLANT, _LOOSEST = -1.0, -7.0
+_GOOD_ODDS = 1.0  # in nats: a slant rhyme that the scorer likes less than this loses more
 _ENOUGH_PARTNERS = 8
 _SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
 
 
 class RhymeIndex:
-    """Every array is a bias on the words' scores."""
+    """Every array is a bias on the words' scores. Lines end only on words whose sound is certain."""
 
-    def __init__(self, vocabulary: Vocabulary, size: int) -> None:
-        self._size = size
+    def __init__(self, vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> None:
+        self._size, encode = size, syllables.encoder(pronouncer)
         self._words = {
-            token: word
+            token: encode(word)
             for word, token in vocabulary.index.items()
-            if token >= len(MARKS) and word.replace("'", "").isalpha() and len(word) > 1
-            if word not in rhyme.WEAK_WORDS and in_dictionary(word)
+            if token >= len(MARKS) and len(word) > 1 and word not in syllables.WEAK_WORDS
+            if word in pronouncer.own or (word.replace("'", "").isalpha() and pronouncer.is_certain(word))
+            if encode(word).keys
         }
-        self._by_vowels: dict[Phones, list[int]] = defaultdict(list)
-        close = defaultdict(list)
+        self._by_vowels: dict[syllables.Key, list[int]] = defaultdict(list)
         for token, word in self._words.items():
-            if ending := rhyme.ending(word):
-                self._by_vowels[ending.vowels].append(token)
-                close[ending.vowels, ending.shape[-1]].append(token)
+            self._by_vowels[word.keys[0][:-1]].append(token)
+        close = Counter(word.keys[0] for word in self._words.values())
         self._close, self._loose = np.zeros(size, np.float32), np.zeros(size, np.float32)  # how many partners
-        for (vowels, _), family in close.items():
-            self._close[family], self._loose[family] = len(family) - 1, len(self._by_vowels[vowels]) - 1
-        self._partners: dict[int, tuple[Array, Array]] = {}
+        self._close[list(self._words)] = [close[word.keys[0]] - 1 for word in self._words.values()]
+        self._loose[list(self._words)] = [len(self.same_sound(token)) - 1 for token in self._words]
+        self._endings = functools.lru_cache(256)(self._endings_of)
+        self._scores = functools.lru_cache(4096)(self._scores_of)
         self.openers = functools.lru_cache(4)(self._openers)
 
     def _openers(self, lines: int) -> Array:
@@ -45,18 +47,24 @@ class RhymeIndex:
         possible = (self._close > 1) & (self._loose >= _SPARE * lines)
         return np.where(possible, 2 * np.log(choice), MASKED).astype(np.float32)
 
+    def _endings_of(self, vowels: syllables.Key) -> Endings:
+        return Endings.of(last_syllables(self._words[token].rows for token in self._by_vowels[vowels]), shipped())
+
+    def _scores_of(self, token: int) -> Array:
+        others = np.arange(len(family := self.same_sound(token)))
+        endings = self._endings(self._words[token].keys[0][:-1])
+        pairs = compare(endings, np.full_like(others, family.index(token)), others)
+        chance = pairs.chance(shipped()).clip(1e-6, 1 - 1e-6)
+        slant = (_SLANT + 2 * (np.log(chance / (1 - chance)) - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
+        scores: Array = np.select([pairs.fresh == 0, pairs.echo, pairs.perfect], [MASKED, _LOOSEST, 0], slant)
+        return scores.astype(np.float32)
+
     def partners(self, token: int) -> Array:
         """For a line that must rhyme with `token`."""
-        if token not in self._partners:
-            word = self._words[token]
-            ending = rhyme.ending(word)
-            others = self._by_vowels[ending.vowels] if ending else []
-            scores = [_PREFERENCE[rhyme.strength(word, self._words[other])] for other in others]
-            self._partners[token] = np.array(others, np.int32), np.array(scores, np.float32)
         bias = np.full(self._size, MASKED, np.float32)
-        bias.put(*self._partners[token])
+        bias[self.same_sound(token)] = self._scores(token)
         return bias
 
     def same_sound(self, token: int) -> list[int]:
-        ending = rhyme.ending(self._words[token])
-        return self._by_vowels[ending.vowels] if ending else []
+        """The words with the same vowels from their last stress on."""
+        return self._by_vowels[self._words[token].keys[0][:-1]]

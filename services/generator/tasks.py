@@ -2,14 +2,14 @@
 
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
-from shared import phonetics
 from shared.messages import SCORE, WRITE
 from shared.options import WriteOptions
+from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.store import Json, Store
 from shared.worker import Next, Worker
 
-worker = Worker("generator", warm_up=phonetics.dictionary)
+worker = Worker("generator", warm_up=dictionary)
 app = worker.app
 voices = Voices(Store())
 

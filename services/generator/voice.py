@@ -14,6 +14,8 @@ from services.generator.rhymes import RhymeIndex
 from shared import language, runs
 from shared.catalogues import Catalogues
 from shared.models import RUNS, WEIGHTS, Models
+from shared.phonetics import own
+from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
 from shared.step import MASKED, OUTPUTS, Array, Step, open_session
 from shared.store import Json, Store
@@ -44,7 +46,9 @@ def _stock_pairs(songs: list[list[str]], vocabulary: Vocabulary) -> dict[tuple[i
 
 
 class Voice:
-    def __init__(self, manifest: Json, folder: Path, base: LoadedBase, songs: list[list[str]]) -> None:
+    def __init__(
+        self, manifest: Json, folder: Path, base: LoadedBase, songs: list[list[str]], pronouncer: Pronouncer
+    ) -> None:
         """`songs` holds the words of each song that the model was adapted to."""
         self.manifest, self.base = manifest, base
         self.vocabulary = Vocabulary.load(folder)
@@ -53,11 +57,13 @@ class Voice:
         self.bias[[UNKNOWN, VERSE]] = MASKED
         self.hidden = self.adapter["out_down"].shape[0]
         self.syllables = self.padded(self.vocabulary.syllables)
+        for word in pronouncer.own.keys() & self.vocabulary.index.keys():
+            self.syllables[self.vocabulary.index[word]] = pronouncer.syllables(word)
         self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
         counts = self.padded(self.vocabulary.counts)
         self.surprise = -np.log((counts + 0.5) / counts.sum())  # of each word out of context, in nats
         self.stock_pairs = _stock_pairs(songs, self.vocabulary)
-        self.rhymes = RhymeIndex(self.vocabulary, len(self.bias))
+        self.rhymes = RhymeIndex(self.vocabulary, len(self.bias), pronouncer)
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
     def padded(self, values: list[int]) -> Array:
@@ -75,12 +81,14 @@ class Voices:
     def _load_base(self, version: int) -> LoadedBase:
         return load_base(self.models.base_folder(version), settings().provider)
 
-    def _load_voice(self, artist: str, version: int, created: str) -> Voice:
+    def _load_voice(self, artist: str, version: int, created: str, pronouncer: Pronouncer) -> Voice:
         manifest = self.models.manifest(artist, version)
         songs = [song.words() for song in self.catalogues.songs(artist, manifest["catalogue"])]
-        return Voice(manifest, self.models.folder(artist, version), self._base(manifest["base"]), songs)
+        return Voice(manifest, self.models.folder(artist, version), self._base(manifest["base"]), songs, pronouncer)
 
     def promoted(self, artist: str) -> Voice:
         """The store is asked every time, so a promotion takes effect with the next request."""
         version = self.models.serving(artist)
-        return self._voice(artist, version, self.models.manifest(artist, version)["created"])
+        return self._voice(
+            artist, version, self.models.manifest(artist, version)["created"], own.pronouncer(self.models.store)
+        )

@@ -4,6 +4,7 @@ import re
 
 import ftfy
 
+from shared.notes import HEADER, rapped
 from shared.text import Verse, words
 
 # A joiner stays inside an emoji, or a script that needs it.
@@ -18,19 +19,7 @@ _ADVERT = re.compile(r"You might also like(?![ ,])|See [^\n]{1,60}? LiveGet tick
 _CREDIT = re.compile(r"(?i)^(?:artist|album|song|title|typed by)\s*:")
 _ADDRESS = re.compile(r"(?i)send corrections|https?://|www\.\w|\w@\w+\.\w")
 
-_KIND = r"(?:(?:pre|post)[- ]?)?(?:verse|chorus|hook|bridge|intro|outro|refrain|interlude)"
-_NUMBER = r"(?:\s*#?(?:\d+|one|two|three|four|five|[iv]+)\b)?"
-_TIMES = r"(?:repeat\s+)?(?:\d+\s?x|x\s?\d+|\d+ times)"
-_HEADER = re.compile(
-    rf"(?i)(?:\[\s*{_KIND}\b[^\]]*\]?|\(\s*{_KIND}\b[^)]*\)):?|\[[^\]]*\](?:\s*\+.*)?$|#+ .*"
-    rf"|[\W_]*(?:repeat\s+|\d\w\w\s+)?{_KIND}{_NUMBER}(?:\s*{_TIMES})?(?:[\W_]*$|\s*(?::|\s-\s|\)|(?=[(\[]|w/)))"
-)
-_DIRECTION = re.compile(r"(?i)\b(?:repeat\w*|sung|sampled?s?|scratch\w*|feat|minus|lines?|\dx|x\d)\b|\bw/")
-_ASIDE = re.compile(rf"(?i)\[[^\[\]]*\]|\{{[^{{}}]*\}}|\(\s*(?:{_TIMES}|repeat|\?+)\s*\)")
 _MARKDOWN = re.compile(r"^[*>•-] |(?<![\w*])\*+(?=\w)|(?<=\w\w)\*+(?![\w*])")
-# Outside brackets, "told you 100 times" and "my X5" are lyrics.
-_REPEAT_MARK = re.compile(rf"(?i)(?:^|\brepeat ){_TIMES}$|[\s)-](?:[2348] ?x|x ?[2348])$|^-\s*repeat\b.*")
-_AD_LIB = re.compile(r"\([^()]*\)")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -41,17 +30,7 @@ def plain(text: str) -> str:
 
 
 def _lyric(line: str) -> str:
-    """A line without its notes and ad-libs, so that its real last word is last. One wholly in brackets is sung."""
-    line = _REPEAT_MARK.sub("", _MARKDOWN.sub("", _ASIDE.sub(" ", line)).strip())
-    without = _AD_LIB.sub(" ", line)
-    line = without if _LETTER.search(without) else line.replace("(", " ").replace(")", " ")
-    return " ".join(line.split()).replace(" ,", ",")
-
-
-def _sung(text: str) -> str:
-    """What follows a header on its line, unless that is a name or a direction: "Hook: we ride until it's light"."""
-    line = _lyric(text.lstrip(" :-–")) if _LETTER.search(_AD_LIB.sub("", text)) else ""
-    return line if sum(word.islower() for word in line.split()) >= 3 and not _DIRECTION.search(line) else ""
+    return " ".join(rapped(line if HEADER.match(line) else _MARKDOWN.sub("", line)).split()).replace(" ,", ",")
 
 
 def _single_spaced(lines: list[str]) -> list[str]:
@@ -67,11 +46,11 @@ def clean(lyrics: str) -> list[Verse]:
     text = _PAGE_END.sub("", _ADVERT.sub("", _PAGE_TOP.sub("", plain(lyrics))))
     verses: list[Verse] = [[]]
     for line in _single_spaced([" ".join(line.split()) for line in text.splitlines()]):
-        if (header := _HEADER.match(line)) or not line:
+        if not line or HEADER.match(line):
             verses.append([])
         if _ADDRESS.search(line) or (not verses[-1] and _CREDIT.match(line)):
             continue
-        if _LETTER.search(lyric := _sung(line[header.end() :]) if header else _lyric(line)):
+        if _LETTER.search(lyric := _lyric(line)):
             verses[-1].append(lyric)
     distinct: dict[tuple[str, ...], Verse] = {}
     for verse in filter(None, verses):

@@ -10,17 +10,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from services.evaluator.copying import CopyIndex
+from services.evaluator.corpus import CodedVerses
 from services.generator.copy_guard import CopyGuard
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
 from services.ingest.cleaning import clean
-from shared import language, rhyme
+from shared import language
 from shared.catalogues import Catalogues
 from shared.errors import SixteenError
 from shared.options import WriteOptions
+from shared.phonetics import own
 from shared.schemes import rhyme_groups
 from shared.step import MASKED
-from shared.text import verse_words, words
+from shared.text import verse_words
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +33,11 @@ def voice(trained):
 @pytest.fixture(scope="module")
 def songs(trained):
     return [song.words() for song in Catalogues(trained).songs("trap", 1)]
+
+
+def longest_copy(songs, verse):
+    index, text = CopyIndex(CodedVerses.of(songs)), verse_words(verse)
+    return index.longest(text, index.runs(text))
 
 
 def write(voice, **options):
@@ -45,13 +52,13 @@ def write(voice, **options):
     temperature=st.sampled_from([0.1, 0.5, 0.9, 2]),
     max_copy=st.integers(3, 8),
 )
-def test_every_verse_meets_every_constraint(voice, songs, scheme, extra, seed, temperature, max_copy):
+def test_every_verse_meets_every_constraint(voice, share_vowels, songs, scheme, extra, seed, temperature, max_copy):
     lines = len(scheme) + extra
     [verse] = write(voice, scheme=scheme, lines=lines, seed=seed, temperature=temperature, max_copy=max_copy)
     assert len(set(verse)) == len(verse) == lines
     for (a, first), (b, second) in itertools.combinations(zip(verse, rhyme_groups(scheme, lines), strict=True), 2):
-        assert first != second or rhyme.strength(words(a)[-1], words(b)[-1]) > rhyme.NONE
-    assert CopyIndex(songs).longest_copy(verse_words(verse)) <= max_copy
+        assert first != second or share_vowels(a, b)
+    assert longest_copy(songs, verse) <= max_copy
     for line in verse:
         assert line == line.strip(" ,")
         assert not line.lstrip("'")[0].islower()
@@ -89,7 +96,7 @@ def test_language_filters_a_model_that_loves_to_swear(voice):
 def test_the_guard_stops_copies_that_would_otherwise_be_made(voice, songs):
     def longest(max_copy):
         verses = write(voice, count=8, temperature=0.4, max_copy=max_copy)
-        return max(CopyIndex(songs).longest_copy(verse_words(verse)) for verse in verses)
+        return max(longest_copy(songs, verse) for verse in verses)
 
     assert longest(3) == 3 < longest(None)
 
@@ -108,6 +115,18 @@ def test_the_guard_covers_line_breaks_and_the_bases_songs(voice, songs, sample, 
 def test_a_scheme_that_cannot_be_met_is_refused_not_dropped(voice):
     with pytest.raises(SixteenError, match="too few rhymes for this --scheme"):
         write(favouring(voice, slice(40, None), MASKED), scheme="A" * 16)
+
+
+def test_a_users_pronunciation_changes_what_a_word_is_rhymed_with(trained_copy):
+    def partners(word):
+        voice = voices.promoted("trap")
+        tokens = (voice.rhymes.partners(voice.vocabulary.index[word]) == 0).nonzero()[0]
+        return {voice.vocabulary.spellings[token] for token in tokens}
+
+    voices = Voices(trained_copy)
+    assert {"day", "car"} & partners("play") == {"day"}
+    own.change(trained_copy, "play", ["P L AA1 R"])
+    assert {"day", "car"} & partners("play") == {"car"}
 
 
 def test_writing_needs_no_torch(trained):

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from charset_normalizer import from_bytes
-
 from services.ingest.raw import Dropped, RawSong
 from services.ingest.readers import json_lines, plain_text
+from shared.decoding import decode
 
 Reader = Callable[[str, str], Iterator[RawSong | Dropped]]
 
@@ -14,7 +13,6 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(("", ".txt", ".text", ".md"), plain_text.read),
     **dict.fromkeys((".jsonl", ".ndjson"), json_lines.read),
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read(name: str, content: bytes) -> Iterator[RawSong | Dropped]:
@@ -23,8 +21,7 @@ def read(name: str, content: bytes) -> Iterator[RawSong | Dropped]:
     if reader is None:
         yield Dropped(name, f"{suffix} files are not read; save the lyrics as .txt or .jsonl")
         return
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (text := decode(content)) is None:
         yield Dropped(name, "it is a binary file, not text; save the lyrics as plain text")
     elif not text.strip():
         yield Dropped(name, "it is empty")
