@@ -8,9 +8,10 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from shared.catalogues import MAX_NAME
 from shared.errors import SixteenError
 from shared.language import LANGUAGES
-from shared.options import ENGINES, WriteOptions
+from shared.options import ENGINES, MIN_COPY, RHYME_LIMIT, WriteOptions
 from shared.schemes import rhyme_groups
 from shared.settings import settings
+from shared.text import split_lines
 
 MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
 _DEFAULT = WriteOptions()
@@ -100,6 +101,40 @@ class WriteRequest(Schema):
                 raise ValidationError(str(error), "scheme") from error
 
 
+def _analyzable(text: str) -> None:
+    lines, limits = split_lines(text), settings()
+    if not text.replace("\ufeff", "").strip():
+        raise ValidationError("There is nothing to analyze. Give at least one line of lyrics.")
+    if len(lines) > limits.max_analysis_lines:
+        raise ValidationError(f"It may have {limits.max_analysis_lines:,} lines (SIXTEEN_MAX_ANALYSIS_LINES).")
+    if max(map(len, lines)) > limits.max_line_chars:
+        raise ValidationError(
+            f"A line may have {limits.max_line_chars:,} characters (SIXTEEN_MAX_LINE_CHARS). "
+            "Put each bar on a line of its own."
+        )
+
+
+class AnalysisRequest(Schema):
+    text = fields.String(required=True, validate=_analyzable, metadata=_about("Blank lines part verses."))
+    artist = artist_field("Whose style and songs to compare with. Without it, only rhyme is analyzed.")
+    min_copy = fields.Integer(
+        strict=True, load_default=MIN_COPY, validate=between(3, 50), metadata=_about("The shortest run to locate.")
+    )
+
+
+class ProfileRequest(Schema):
+    artist = artist_field("It may be left out where there is only one artist.")
+
+
+class RhymesRequest(Schema):
+    phrase = fields.String(required=True, validate=validate.Length(1, settings().max_line_chars))
+    artist = artist_field("Whose own words come first.")
+    limit = fields.Integer(
+        strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=_about("The most of each kind.")
+    )
+    language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
+
+
 class WrittenVerse(Schema):
     lines = fields.List(fields.String(), required=True)
     seed = fields.Integer(required=True)
@@ -137,4 +172,7 @@ INGEST = Task("ingest.ingest", IngestMessage())
 TRAIN = Task("trainer.train", TrainRequest())
 WRITE = Task("generator.write", WriteRequest())
 SCORE = Task("evaluator.score", ScoreMessage())
+ANALYZE = Task("evaluator.analyze", AnalysisRequest())
+PROFILE = Task("evaluator.profile", ProfileRequest())
+RHYME = Task("evaluator.rhyme", RhymesRequest())
 PROMOTE = Task("evaluator.promote", TrainingResult())

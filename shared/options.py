@@ -1,10 +1,13 @@
-"""What can be asked of a verse, and the defaults."""
+"""What can be asked of a verse or an analysis, and the defaults."""
 
 import dataclasses
 
 from shared.runs import MAX_COPY
 
 ENGINES = ("lstm",)
+RHYME_KINDS = ("perfect", "slant", "multi-word")
+RHYME_LIMIT = 30
+MIN_COPY = 5  # words. Shorter runs are shared by chance
 
 
 @dataclasses.dataclass(frozen=True)

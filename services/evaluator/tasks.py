@@ -2,32 +2,57 @@
 
 import functools
 
-from services.evaluator import metrics
-from services.evaluator.scoring import Scorer
-from shared import phonetics
+from services.evaluator import analysis, metrics, rhyming, scoring
 from shared.catalogues import Catalogues
-from shared.messages import PROMOTE, SCORE
+from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, SCORE
 from shared.models import Models
+from shared.options import MIN_COPY
+from shared.phonetics import own
+from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
+from shared.rhyme.detection import detect
 from shared.store import Json, Store
 from shared.worker import Worker
 
-worker = Worker("evaluator", warm_up=phonetics.dictionary)
+worker = Worker("evaluator", warm_up=dictionary)
 app = worker.app
 
 
 @functools.lru_cache(32)
-def _scorer(artist: str, version: int) -> Scorer:
-    return Scorer(Catalogues(Store()).songs(artist, version))
+def _reference(artist: str, version: int) -> scoring.Reference:
+    return scoring.Reference(Catalogues(Store()).songs(artist, version), version)
+
+
+def _newest(artist: str) -> scoring.Reference:
+    return _reference(artist, Catalogues(Store()).find(artist)["version"])
 
 
 @worker.handles(SCORE)
 def score(message: Json, progress: Progress) -> Json:
-    scorer = _scorer(message["artist"], message["catalogue"])
-    verses = [verse | {"scores": scorer.scores(verse["lines"])} for verse in message["verses"]]
-    for verse in verses:
+    reference, pronouncer = _reference(message["artist"], message["catalogue"]), own.pronouncer(Store())
+    verses = message["verses"]
+    for verse, rhymes in zip(verses, detect([verse["lines"] for verse in verses], pronouncer), strict=True):
+        verse |= scoring.score(verse["lines"], rhymes, pronouncer, reference, MIN_COPY)
         metrics.observe(message["artist"], message["engine"], verse["scores"])
     return {"artist": message["artist"], "verses": verses}
+
+
+@worker.handles(ANALYZE)
+def analyze(message: Json, progress: Progress) -> Json:
+    reference = _newest(message["artist"]) if message["artist"] else None
+    return analysis.analyze(message["text"], own.pronouncer(Store()), reference, message["min_copy"], progress)
+
+
+@worker.handles(PROFILE)
+def profile(message: Json, progress: Progress) -> Json:
+    return analysis.describe_profile(_newest(message["artist"]), own.pronouncer(Store()))
+
+
+@worker.handles(RHYME)
+def rhyme(message: Json, progress: Progress) -> Json:
+    pronouncer = own.pronouncer(Store())
+    words = _newest(message["artist"]).lexicon(pronouncer) if message["artist"] else None
+    return {"rhymes": rhyming.find_rhymes(message["phrase"], pronouncer, words, message["limit"], message["language"])}
 
 
 @worker.handles(PROMOTE)
