@@ -4,6 +4,7 @@ python -m bench.speed [LYRICS_FOLDER --artist NAME]
 """
 
 import argparse
+import functools
 import json
 import os
 import socket
@@ -22,9 +23,9 @@ import psutil
 _CLIENTS = 16
 
 
-def sixteen(*arguments: str) -> str:
+def sixteen(*arguments: str, text: str = "") -> str:
     command = [str(Path(sys.executable).with_name("sixteen")), *arguments]
-    finished = subprocess.run(command, capture_output=True, text=True)
+    finished = subprocess.run(command, input=text, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(finished.stderr)
     return finished.stdout
@@ -48,11 +49,12 @@ def memory(name: str) -> None:
 
 
 def measure(lyrics: Path, artist: str, http: httpx.Client) -> None:
-    def write(**options: int) -> None:
-        job = http.post("/v1/verses?wait=120", json={"artist": artist, **options}).raise_for_status().json()
+    def ask(path: str, **options: object) -> None:
+        job = http.post(f"{path}?wait=120", json={"artist": artist, **options}).raise_for_status().json()
         if job["status"] != "done":
             sys.exit(f"A request failed: {job}")
 
+    write = functools.partial(ask, "/v1/verses")
     timed("sixteen demo, from an empty home", lambda: sixteen("demo"))
     timed(f"sixteen ingest {lyrics.name}", lambda: sixteen("ingest", str(lyrics)))
     timed("sixteen train --artist", lambda: sixteen("train", "--artist", artist))
@@ -64,6 +66,23 @@ def measure(lyrics: Path, artist: str, http: httpx.Client) -> None:
     timed("POST /v1/verses, 100 verses", lambda: write(count=100))
     timed("sixteen write", lambda: sixteen("write", "--artist", artist), 20)
     timed("sixteen export", lambda: sixteen("export", "--artist", artist), 5)
+    lines = [
+        line
+        for row in sixteen("export", "--artist", artist).splitlines()
+        for verse in json.loads(row)["verses"]
+        for line in verse
+    ]
+    for size, times in ((16, 50), (1000, 3)):
+        text = "\n".join(lines[:size])
+        ask("/v1/analyses", text=text)
+        timed(f"POST /v1/analyses, {size:,} lines", functools.partial(ask, "/v1/analyses", text=text), times)
+    timed(
+        "sixteen analyze, 16 lines", lambda: sixteen("analyze", "-", "--artist", artist, text="\n".join(lines[:16])), 10
+    )
+    timed("POST /v1/rhymes, the first", lambda: ask("/v1/rhymes", phrase="paper"))
+    ends = iter(lines)
+    timed("POST /v1/rhymes, other words", lambda: ask("/v1/rhymes", phrase=next(ends).split()[-1]), 100)
+    timed("sixteen rhymes", lambda: sixteen("rhymes", "paper"), 10)
     with ThreadPoolExecutor(_CLIENTS) as pool:
         started = time.perf_counter()
         count = len(list(pool.map(lambda _: write(), range(20 * _CLIENTS))))

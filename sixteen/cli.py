@@ -6,12 +6,16 @@ import sys
 import click
 
 from shared.errors import SixteenError
-from sixteen.commands import demo, jobs, lyrics, stack, training, writing
+from sixteen.commands import analysis, demo, jobs, lyrics, stack, training, writing
 from sixteen.output import notice
 
 
 @click.group(
     commands=[
+        analysis.analyze,
+        analysis.profile,
+        analysis.pronounce,
+        analysis.rhymes,
         demo.demo,
         jobs.jobs,
         lyrics.artists,

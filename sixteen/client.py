@@ -14,6 +14,7 @@ from shared.store import Json
 from sixteen.output import notice, progress_bar
 from sixteen.stack import control, state
 
+_ARGUMENTS = ("text", "phrase", "sounds")  # the fields that are no options
 _POLL = 0.5  # seconds between reports of progress
 _OUTAGE = 8  # seconds that a restart of the gateway or the broker may take
 _NO_WORKER = 20  # seconds that a job may wait for its worker to come back
@@ -22,7 +23,9 @@ _NO_WORKER = 20  # seconds that a job may wait for its worker to come back
 def _refusal(problem: Json) -> SixteenError:
     """The API names fields; here they are options."""
     details = problem.get("details", {})
-    by_option = " ".join(f"--{field.replace('_', '-')}: {text}" for field, text in details.items())
+    by_option = " ".join(
+        f"{field if field in _ARGUMENTS else '--' + field.replace('_', '-')}: {text}" for field, text in details.items()
+    )
     kind = UnavailableError if problem.get("code") == UnavailableError.code else SixteenError
     return kind(by_option or problem["message"])
 

@@ -6,7 +6,7 @@ from flask import Flask, request
 from flask_smorest import Api
 from werkzeug.exceptions import Forbidden, UnsupportedMediaType
 
-from services.gateway import health, records, schemas, work
+from services.gateway import health, pronunciations, records, schemas, work
 from services.gateway.errors import error_response
 from shared.settings import settings
 
@@ -26,7 +26,10 @@ def _screen() -> None:
         raise Forbidden("A page on another site may not use this API. Call it from a server or the command line.")
     if request.endpoint == "work.upload":
         request.max_content_length = settings().max_upload_bytes
-    elif request.method == "POST" and not request.is_json and request.get_data():
+        return
+    if request.endpoint == "work.analyze":
+        request.max_content_length = settings().max_analysis_bytes
+    if request.method in ("POST", "PUT") and not request.is_json and request.get_data():
         # The options would otherwise be passed over in silence.
         raise UnsupportedMediaType("Send the body as JSON, with the header Content-Type: application/json.")
 
@@ -42,7 +45,7 @@ def create_app() -> Flask:
         TRUSTED_HOSTS=["127.0.0.1", "localhost", "[::1]"],  # a site that points its own name here is turned away
     )
     api = _Api(app)
-    for module in (work, records, health):
+    for module in (work, records, pronunciations, health):
         api.register_blueprint(module.blueprint)
     app.before_request(health.start_timer)
     app.before_request(_screen)

@@ -34,8 +34,8 @@ def _explained(error: Exception) -> SixteenError | HTTPException:
     match error:
         case RequestEntityTooLarge():
             return LimitError(
-                f"The request is over the limit of {request.max_content_length:,} bytes or "
-                f"{request.max_form_parts:,} files. Send it in parts, and many files as one zip."
+                f"The request is over the limit of {request.max_content_length:,} bytes. Send it in parts. "
+                f"An upload may also have at most {request.max_form_parts:,} files, so send more as one zip."
             )
         case NotFound():
             return NotFoundError("There is nothing at this address. /openapi.json describes the API.")

@@ -3,8 +3,9 @@
 from flask_smorest.fields import Upload
 from marshmallow import Schema, fields, validate
 
+from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult, VersesResult
 from shared.jobs import STATUSES
-from shared.messages import TrainingResult, WrittenVerse, between
+from shared.messages import TrainingResult, between
 
 MAX_WAIT = 600
 
@@ -31,22 +32,6 @@ class Problem(Schema):
 
 class Error(Schema):
     error = fields.Nested(Problem, required=True)
-
-
-class Scores(Schema):
-    rhyme_density = fields.Float(required=True)
-    max_similarity = fields.Float(required=True)
-    novelty = fields.Float(required=True)
-    longest_copy = fields.Integer(required=True)
-
-
-class ScoredVerse(WrittenVerse):
-    scores = fields.Nested(Scores, required=True)
-
-
-class VersesResult(Schema):
-    artist = fields.String(required=True)
-    verses = fields.List(fields.Nested(ScoredVerse), required=True)
 
 
 class Catalogue(Schema):
@@ -108,6 +93,18 @@ class VersesJob(JobSummary):
     result = fields.Nested(VersesResult, allow_none=True)
 
 
+class AnalysisJob(JobSummary):
+    result = fields.Nested(AnalysisResult, allow_none=True)
+
+
+class ProfileJob(JobSummary):
+    result = fields.Nested(Profile, allow_none=True)
+
+
+class RhymesJob(JobSummary):
+    result = fields.Nested(RhymesResult, allow_none=True)
+
+
 class JobList(Schema):
     jobs = fields.List(fields.Nested(JobSummary), required=True)
 
@@ -127,6 +124,25 @@ class ArtistQuery(Schema):
 class ModelList(Schema):
     bases = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, oldest first."})
     models = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, each with `promoted`."})
+
+
+class Pronunciation(Schema):
+    word = fields.String(required=True)
+    sounds = fields.List(fields.String(), required=True, metadata={"description": "In ARPAbet, the likeliest first."})
+    own = fields.Boolean(required=True)
+
+
+class PronunciationList(Schema):
+    pronunciations = fields.List(fields.Nested(Pronunciation), required=True)
+
+
+class PronunciationChange(Schema):
+    sounds = fields.List(
+        fields.String(validate=validate.Length(max=200)),
+        required=True,
+        validate=validate.Length(1, 3),
+        metadata={"description": "Each is words that sound the same, or ARPAbet in capitals."},
+    )
 
 
 class Health(Schema):

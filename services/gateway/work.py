@@ -46,6 +46,13 @@ def _digest(file: FileStorage) -> str:
     return digest
 
 
+def _with_artist(options: Json, needed: bool = False) -> Json:
+    """With the artist's name as their catalogue has it. An unknown one is refused before any job is made."""
+    if options["artist"] or needed:
+        return options | {"artist": Catalogues(Store()).find(options["artist"])["artist"]}
+    return options
+
+
 @blueprint.route("/uploads", methods=["POST"])
 @blueprint.arguments(messages.IngestRequest, location="form")
 @blueprint.arguments(schemas.UploadFiles, location="files")
@@ -65,11 +72,7 @@ def upload(form: Json, uploaded: dict[str, list[FileStorage]], wait: float) -> R
 @_makes(schemas.TrainingJob)
 def train(options: Json, wait: float) -> Reply:
     """Train one artist, a base, or every artist that changed."""
-
-    def message() -> Json:
-        return options | {"artist": options["artist"] and Catalogues(Store()).find(options["artist"])["artist"]}
-
-    return submit(messages.TRAIN, options, message, wait)
+    return submit(messages.TRAIN, options, lambda: _with_artist(options), wait)
 
 
 @blueprint.route("/verses", methods=["POST"])
@@ -79,9 +82,33 @@ def write(options: Json, wait: float) -> Reply:
     """Write verses, and score them."""
 
     def message() -> Json:
-        artist = Catalogues(Store()).find(options["artist"])["artist"]
-        Models(Store()).serving(artist)  # refuses now what the generator would refuse later
+        named = _with_artist(options, needed=True)
+        Models(Store()).serving(named["artist"])  # refuses now what the generator would refuse later
         seed = secrets.randbelow(10**6) if options["seed"] is None else options["seed"]
-        return options | {"artist": artist, "seed": seed}
+        return named | {"seed": seed}
 
     return submit(messages.WRITE, options, message, wait)
+
+
+@blueprint.route("/analyses", methods=["POST"])
+@blueprint.arguments(messages.AnalysisRequest)
+@_makes(schemas.AnalysisJob)
+def analyze(options: Json, wait: float) -> Reply:
+    """Analyze the rhyme and originality of any text."""
+    return submit(messages.ANALYZE, options, lambda: _with_artist(options), wait)
+
+
+@blueprint.route("/profiles", methods=["POST"])
+@blueprint.arguments(messages.ProfileRequest)
+@_makes(schemas.ProfileJob)
+def profile(options: Json, wait: float) -> Reply:
+    """Measure an artist's style."""
+    return submit(messages.PROFILE, options, lambda: _with_artist(options, needed=True), wait)
+
+
+@blueprint.route("/rhymes", methods=["POST"])
+@blueprint.arguments(messages.RhymesRequest)
+@_makes(schemas.RhymesJob)
+def rhymes(options: Json, wait: float) -> Reply:
+    """Find rhymes for a word or a phrase."""
+    return submit(messages.RHYME, options, lambda: _with_artist(options), wait)

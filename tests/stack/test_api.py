@@ -24,11 +24,17 @@ def test_a_post_makes_a_job_to_wait_for(stack):
 def test_openapi_is_valid_and_describes_real_answers(stack):
     spec = stack.http.get("/openapi.json").json()
     validate(spec)
+    waiting = {"params": {"wait": 60}}
     upload = {"data": {"artist": "By Upload"}, "files": {"files": ("a.txt", "One line here\nAnother near")}}
     for method, path, options, status in [
-        ("post", "/v1/verses", {"json": VERSE, "params": {"wait": 60}}, "200"),
-        ("post", "/v1/uploads", upload | {"params": {"wait": 60}}, "200"),
+        ("post", "/v1/verses", {"json": VERSE, **waiting}, "200"),
+        ("post", "/v1/uploads", upload | waiting, "200"),
         ("post", "/v1/verses", {"json": {"lines": 0}}, "default"),
+        ("post", "/v1/analyses", {"json": {"text": "A cat\nA hat", "artist": DEMO_ARTIST}, **waiting}, "200"),
+        ("post", "/v1/analyses", {"json": {"text": "A cat\nA hat"}, **waiting}, "200"),
+        ("post", "/v1/profiles", {"json": {"artist": DEMO_ARTIST}, **waiting}, "200"),
+        ("post", "/v1/rhymes", {"json": {"phrase": "cat"}, **waiting}, "200"),
+        ("get", "/v1/pronunciations", {}, "200"),
         ("get", "/v1/artists", {}, "200"),
         ("get", "/v1/models", {}, "200"),
         ("get", "/v1/jobs", {}, "200"),

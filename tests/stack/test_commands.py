@@ -10,9 +10,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from shared import rhyme
 from shared.catalogues import DEMO_ARTIST
-from shared.text import words
 
 WRITE = ("write", "--artist", DEMO_ARTIST)
 
@@ -30,7 +28,7 @@ def test_the_demo_gives_a_scored_verse(stack):
     assert f"rhyme density {scores['rhyme_density']:.2f}" in printed
 
 
-def test_lyrics_in_verses_out_and_a_new_model_serves_without_a_restart(stack, sample, tmp_path):
+def test_lyrics_in_verses_out_and_a_new_model_serves_without_a_restart(stack, sample, tmp_path, share_vowels):
     folder, songs, pids = tmp_path / "Night Shift", sorted((sample / "battle").glob("*.txt")), stack.pids()
     folder.mkdir()
     for song in songs[:5]:
@@ -49,9 +47,9 @@ def test_lyrics_in_verses_out_and_a_new_model_serves_without_a_restart(stack, sa
     verses = stack.json(*options)["verses"]
     assert [(verse["seed"], verse["model"]) for verse in verses] == [(seed, "nightshift/1") for seed in (7, 8, 9)]
     for verse in verses:
-        a, b, c, d = (words(line)[-1] for line in verse["lines"])
-        assert rhyme.strength(a, c)
-        assert rhyme.strength(b, d)
+        a, b, c, d = verse["lines"]
+        assert share_vowels(a, c)
+        assert share_vowels(b, d)
 
     stack.run("ingest", songs[5], "--artist", "Night Shift")
     stack.run("train", "--artist", "Night Shift", "--minutes", 0.03)
