@@ -14,6 +14,7 @@ from shared.store import Json, now
 QUEUED, RUNNING, DONE, FAILED, CANCELLED = STATUSES = ("queued", "running", "done", "failed", "cancelled")
 ENDED = (DONE, FAILED, CANCELLED)
 _INDEX = "sixteen:jobs"
+_SUMMARY = ["id", "kind", "status", "service", "created", "ended", "progress", "error"]
 
 # Changes a job only while it is open, so that the first ending stands. KEYS: the record, its ending's stream.
 # ARGV: seconds to keep a job that this change ends (or 0), then fields and values.
@@ -22,6 +23,7 @@ local status = redis.call('HGET', KEYS[1], 'status')
 if status ~= '"queued"' and status ~= '"running"' then return 0 end
 redis.call('HSET', KEYS[1], unpack(ARGV, 2))
 if ARGV[1] ~= '0' then
+    redis.call('HDEL', KEYS[1], 'message')
     redis.call('XADD', KEYS[2], '*', 'ended', 1)
     redis.call('EXPIRE', KEYS[1], ARGV[1])
     redis.call('EXPIRE', KEYS[2], ARGV[1])
@@ -70,8 +72,12 @@ class Jobs:
         return {"result": None, "error": None, "progress": None, "ended": None} | record
 
     def latest(self, count: int) -> list[Json]:
-        ids = cast(list[str], self.redis.zrevrange(_INDEX, 0, count - 1))
-        return [record for job in ids if (record := self.find(job))]
+        """Without their messages and results, which may be large."""
+        with self.redis.pipeline(transaction=False) as reads:
+            for job in cast(list[str], self.redis.zrevrange(_INDEX, 0, count - 1)):
+                reads.hmget(record_key(job), _SUMMARY)
+            rows = [row for row in reads.execute() if row[0]]
+        return [{name: json.loads(value or "null") for name, value in zip(_SUMMARY, row, strict=True)} for row in rows]
 
     def update(self, job: str, **fields: Any) -> bool:
         """False, with nothing changed, if the job has ended."""

@@ -13,7 +13,7 @@ from shared.progress import Progress
 from shared.store import Json
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_LOG_EVERY = 10  # seconds
+_LOG_AFTER, _LOG_EVERY = 2, 10  # seconds
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -65,7 +65,7 @@ def _bar(title: str, cleanup: contextlib.ExitStack) -> Progress:
 
 
 def _log_lines(title: str) -> Progress:
-    due = 0.0
+    due = time.monotonic() + _LOG_AFTER
 
     def update(share: float, text: str) -> None:
         nonlocal due

@@ -81,17 +81,21 @@ def _fit_internal(rap: list[Marked], coefficients: Coefficients) -> Coefficients
     possible = torch.from_numpy(np.arange(DEPTH) < pairs.comparison.fresh[:, None])[:, None].expand(-1, 2, -1)
     places, features = torch.from_numpy(internal.spans(text, pairs))[possible], torch.from_numpy(pairs.features)
     sources = torch.arange(len(features) * DEPTH).reshape(-1, 1, DEPTH).expand(-1, 2, -1)[possible]
+    in_run = torch.from_numpy(np.arange(DEPTH) < pairs.run[:, None])
     marks = torch.from_numpy(_marked_syllables(rap, text))
     judged = (marks >= 0) & (torch.bincount(places, minlength=len(marks)) > 0)
 
+    def by_syllable(outputs: Tensor) -> Tensor:
+        return torch.where(in_run, outputs[:, :1], outputs.cummin(1).values).flatten()[sources]
+
     def loss(network: Perceptron) -> Tensor:
-        scores = network(features).cummin(1).values.flatten()[sources]
+        scores = by_syllable(network(features))
         best = torch.zeros(len(marks)).index_add(0, places, (2 * scores.clamp(-20, 20)).exp())[judged].log() / 2
         return functional.binary_cross_entropy_with_logits(best, marks[judged].float())
 
     fitted = _fit("internal", features.shape[1], DEPTH, loss, 200)
     # Keeping only what is more likely than not would mark too little. Lower the bar until the totals agree.
-    scores = torch.from_numpy(perceptron(fitted, "internal", pairs.features)).cummin(1).values.flatten()[sources]
+    scores = by_syllable(torch.from_numpy(perceptron(fitted, "internal", pairs.features)))
     best = torch.full((len(marks),), -torch.inf).scatter_reduce(0, places, scores, "amax")[marks >= 0]
     fitted["internal.1.bias"] -= float(best.topk(int((marks == 1).sum())).values[-1])
     return fitted

@@ -44,6 +44,7 @@ def create_app() -> Flask:
         MAX_CONTENT_LENGTH=_MAX_JSON_BYTES,
         TRUSTED_HOSTS=["127.0.0.1", "localhost", "[::1]"],  # a site that points its own name here is turned away
     )
+    app.json.sort_keys = False  # type: ignore[attr-defined]
     api = _Api(app)
     for module in (work, records, pronunciations, health):
         api.register_blueprint(module.blueprint)

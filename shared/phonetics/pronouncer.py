@@ -60,6 +60,10 @@ def _joined(parts: list[list[Sound]]) -> list[Sound]:
     return [" ".join([*(part[0] for part in parts[:-1]), last]) for last in parts[-1]] if parts else []
 
 
+def _main_vowel(sound: Sound) -> list[str]:
+    return re.findall("[A-Z]+1", sound)
+
+
 def entry_key(word: str) -> str:
     return fold(word).strip("'")
 
@@ -72,7 +76,11 @@ class Pronouncer:
         self.sounds = functools.lru_cache(1 << 16)(self._sounds)
 
     def is_certain(self, word: str) -> bool:
-        return entry_key(word) in self.own or in_dictionary(entry_key(word))
+        """Of a word as `entry_key` has it. "Robin" may be a bird, or be getting dressed."""
+        if word in self.own or not in_dictionary(word):
+            return word in self.own
+        both = word.endswith("in") and listed(word) and listed(word + "g")
+        return not both or _main_vowel(both[0]) == _main_vowel(listed(word)[0])
 
     def syllables(self, word: str) -> int:
         return count_vowels(next(iter(self.sounds(word)), ""))
@@ -83,7 +91,7 @@ class Pronouncer:
         if word in self.own:
             return tuple(self.own[word])
         sounds = self._word(word)
-        if typed.endswith(("in'", "in’")):  # tannin' is not the chemical
+        if word.endswith("in"):  # CMUdict has "chasin" and "makin" only as surnames
             sounds = [*self._respelled(word), *sounds]
         elif capitals := re.fullmatch("([A-Z]{2,4})(-?[0-9]+)?", typed):  # LA and AK-47, but perhaps a shouted NO
             letters = capitals[1].lower()

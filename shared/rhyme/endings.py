@@ -11,6 +11,7 @@ from shared.rhyme import syllables as s
 
 DEPTH = 5  # syllables, the last one first
 EARS = 2  # one trained on rap and one on poems
+_BLOCK = 8192  # endings or pairs worked on at once, which bounds the memory that a long text takes
 _CODES = (64, 25, 25, 2)  # for each syllable: vowel and stress, first and last consonant, end of word
 INPUTS = DEPTH * sum(_CODES)
 _OFFSETS = np.cumsum([0, *np.repeat(_CODES, DEPTH)])[:-1]
@@ -46,7 +47,8 @@ class Endings:
 
     @classmethod
     def of(cls, rows: Array, coefficients: Coefficients) -> "Endings":
-        vectors = perceptron(coefficients, "ear", embed(coefficients, "ear", ear_inputs(rows)))
+        blocks = np.array_split(ear_inputs(rows), len(rows) // _BLOCK + 1)
+        vectors = np.concatenate([perceptron(coefficients, "ear", embed(coefficients, "ear", x)) for x in blocks])
         heard = vectors.reshape(len(rows), EARS, vectors.shape[1] // EARS)
         heard /= np.sqrt(np.einsum("new,new->ne", heard, heard))[..., None] + 1e-6
         stresses = rows[..., s.STRESS]
@@ -89,6 +91,10 @@ def _leading(flags: Array) -> Array:
 
 def compare(endings: Endings, first: Array, second: Array) -> Comparison:
     """The features are the same whichever ending comes first."""
+    if len(first) > _BLOCK:
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(first), _BLOCK))
+        parts = [vars(compare(endings, first[block], second[block])).values() for block in blocks]
+        return Comparison(*map(np.concatenate, zip(*parts, strict=True)))
     a, b = endings.rows.take(first, axis=0), endings.rows.take(second, axis=0)
     same = (a == b) & (np.minimum(a[..., :1], b[..., :1]) > 0)
     pairs, vowels = np.arange(len(a)), _leading(same[..., s.VOWEL])

@@ -32,6 +32,7 @@ class WordPairs:
     comparison: Comparison
     features: Array
     least: Array  # the syllables that rhyme because the two words end lines of one rhyme
+    run: Array  # if they rhyme at all, so many syllables do: their vowels agree back to a stress in both
 
 
 def stream(lines: list[Line], pairs: LinePairs, chance: Array) -> Stream:
@@ -110,13 +111,17 @@ def word_pairs(text: Stream, lines: LinePairs, group: Array, coefficients: Coeff
     columns = [apart == 0, apart == 1, together, end_rhyme, second - first == 1, after[first] == after[second]]
     columns += [np.log(text.end[second] - text.end[first]) / 2]
     parts = [comparison.features, table[first], table[second], np.stack(columns, axis=1)]
-    return WordPairs(first, second, comparison, np.concatenate(parts, axis=1, dtype=np.float32), end_rhyme)
+    stressed = np.isin(endings.rows[..., s.STRESS], (s.PRIMARY, s.SECONDARY))
+    depths = np.arange(1, DEPTH + 1)
+    run = (depths * (stressed[first] & stressed[second] & (depths <= comparison.vowels[:, None]))).max(1)
+    return WordPairs(first, second, comparison, np.concatenate(parts, axis=1, dtype=np.float32), end_rhyme, run)
 
 
 def lengths(pairs: WordPairs, coefficients: Coefficients) -> Array:
     """How many syllables of each pair rhyme, back from the ends of its words. A repeated word is never among them."""
     holds = np.minimum.accumulate(perceptron(coefficients, "internal", pairs.features), axis=1) > 0
-    length: Array = np.minimum(np.maximum(holds.sum(1), pairs.least) * ~pairs.comparison.unlike, pairs.comparison.fresh)
+    heard = np.maximum(holds.sum(1), pairs.least) * ~pairs.comparison.unlike
+    length: Array = np.minimum(np.maximum(heard, pairs.run * (heard > 0)), pairs.comparison.fresh)
     return length
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from services.ingest.cleaning import clean
 from shared.phonetics.pronouncer import Pronouncer
+from shared.rhyme import endings
 from shared.rhyme.detection import detect
 from shared.rhyme.endings import Endings, compare, last_syllables, shipped
 from shared.rhyme.syllables import encoder
@@ -91,6 +92,8 @@ def test_alternating_lines():
         (["Zip up the backpack", "Run from a black cat"], "...xx...xx"),
         (["The cat with the hat went home"], ".x..x.."),
         (["The wind had me pinned up here"], ".x..x.."),
+        (["I am a criminal", "It was subliminal"], "...xxx...xxx"),
+        (["We keep the paper chase", "Up in the neighbor's place"], "...xxx...xxx"),
         (["Don't you back down", "Watch me crack down"], "..x...x."),
     ],
 )
@@ -113,6 +116,13 @@ def test_any_verse_gives_the_same_sound_result_alone_or_among_others(batch):
         assert 0 <= found.density == alone.density <= 1
         assert found.end_rhymes.tolist() == alone.end_rhymes.tolist()
         assert all(0 <= i < j < len(verse) and found.group[i] == found.group[j] for i, j in found.end_rhymes)
+
+
+def test_a_long_verse_is_judged_the_same_in_blocks(monkeypatch):
+    verse = 10 * ["The cat with the hat went home", "Give me money", "Pass the honey on the phone"]
+    whole = rhymes(*verse)
+    monkeypatch.setattr(endings, "_BLOCK", 7)
+    assert rhymes(*verse).rhymed.tolist() == whole.rhymed.tolist()
 
 
 def test_songs_written_in_couplets_are_heard_so(sample):

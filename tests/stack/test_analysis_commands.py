@@ -76,9 +76,9 @@ def test_a_pronunciation_takes_effect_at_once_and_can_be_forgotten(stack, file):
         return stack.json("analyze", file)["verses"][0]["scheme"]
 
     file.write_text("I made a call to Nguyen\nAnd told her that we'd win")
-    assert stack.run("pronounce", "Nguyen", "noo", "yah") == "Nguyen: N UW1 Y AA1 (yours)\n"
+    assert stack.run("pronounce", "Nguyen", "new", "yah") == "Nguyen: N UW1 Y AA1 (yours)\n"
     assert scheme() == "AB"
-    stack.run("pronounce", "Nguyen", "G W IH1 N,", "noo yah")
+    stack.run("pronounce", "Nguyen", "G W IH1 N,", "new yah")
     assert scheme() == "AA"
     assert "nguyen" in stack.run("rhymes", "spin").split("slant")[0]
     assert stack.run("pronounce") == "nguyen: G W IH1 N, or N UW1 Y AA1 (yours)\n"

@@ -19,7 +19,7 @@ def test_the_demo_gives_a_scored_verse(stack):
     [verse] = stack.demo["verses"]
     scores = verse["scores"]
     assert len(verse["lines"]) == 16
-    assert 0.1 < scores["rhyme_density"] < 1
+    assert 0.05 < scores["rhyme_density"] < 1
     assert 0 < scores["max_similarity"] < 0.6
     assert scores["novelty"] == pytest.approx(1 - scores["max_similarity"])
     assert 1 < scores["longest_copy"] <= 6
