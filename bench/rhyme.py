@@ -21,7 +21,7 @@ from shared.phonetics.dictionary import listed
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect
 from shared.rhyme.endings import shipped
-from shared.rhyme.scheme import REACH
+from shared.rhyme.line_pairs import REACH
 from shared.store import Store
 from shared.text import words
 

@@ -14,9 +14,9 @@ from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import endings, syllables
 from shared.text import typed_words
 
-_HIDDEN, _WIDTH = 160, 24
+_HIDDEN, _WIDTH = 160, 32
 _BATCH = 512
-_ALONE = 0.25  # the share of endings that are cut down to their last word, as a rhyming dictionary has them
+_ALONE = 0.1  # the share of endings that are cut down to their last word, as a rhyming dictionary has them
 
 
 class _Corpus:
@@ -46,7 +46,7 @@ def _loss(vectors: Tensor, sharpness: Tensor, rhymed: float) -> Tensor:
     return -torch.logaddexp(own + math.log(rhymed), torch.tensor((1 - rhymed) / _BATCH).log()).mean()
 
 
-def fit_ears(rap: list[Song], poems: list[Song], steps: int = 12_000) -> Coefficients:
+def fit_ears(rap: list[Song], poems: list[Song], steps: int = 9000) -> Coefficients:
     corpora = _Corpus(rap, (1,)), _Corpus(poems, (1, 2))
     torch.manual_seed(0)
     network = Perceptron(endings.INPUTS, _HIDDEN, endings.EARS * _WIDTH, one_hot=True)
@@ -56,5 +56,5 @@ def fit_ears(rap: list[Song], poems: list[Song], steps: int = 12_000) -> Coeffic
         heard = [network(corpus.batch()).split(_WIDTH, 1)[ear] for ear, corpus in enumerate(corpora)]
         return _loss(heard[0], sharpness[0], 0.6) + 0.3 * _loss(heard[1], sharpness[1], 0.35)
 
-    descend([*network.parameters(), sharpness], loss, steps, rate=1e-2, decay=0.02)
+    descend([*network.parameters(), sharpness], loss, steps, rate=5e-3, decay=0.15)
     return network.coefficients("ear")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from shared.rhyme.detection import Rhymes
-from shared.rhyme.scheme import REACH
+from shared.rhyme.line_pairs import REACH
 
 
 @dataclasses.dataclass(frozen=True)

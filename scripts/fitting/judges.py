@@ -14,16 +14,17 @@ from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import internal, scheme
 from shared.rhyme.detection import sounded
 from shared.rhyme.endings import DEPTH
+from shared.rhyme.line_pairs import LinePairs, line_pairs
 from shared.text import typed_words
 
 _STEPS, _BATCH = 800, 512
-_HIDDEN, _DROPOUT, _DECAY = 96, 0.5, 0.2
-_POETRY = 0.35  # the share of each batch
+_HIDDEN, _DROPOUT, _DECAY = 192, 0.6, 0.25
+_POETRY = 0.3  # the share of each batch
 _PRONOUNCER = Pronouncer()
 
 
-def _pairs(verses: list[Marked], coefficients: Coefficients) -> tuple[scheme.LinePairs, Array]:
-    pairs = scheme.line_pairs([sounded(verse.lines, _PRONOUNCER) for verse in verses], coefficients)
+def _pairs(verses: list[Marked], coefficients: Coefficients) -> tuple[LinePairs, Array]:
+    pairs = line_pairs([sounded(verse.lines, _PRONOUNCER) for verse in verses], coefficients)
     labels = np.concatenate([verse.scheme for verse in verses])
     return pairs, labels[pairs.first] == labels[pairs.second]
 

@@ -10,6 +10,7 @@ from shared.coefficients import Array, Coefficients
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import internal, scheme
 from shared.rhyme.endings import DEPTH, shipped
+from shared.rhyme.line_pairs import Line, line_pairs
 from shared.rhyme.syllables import ROOT, VOWEL, encoder
 from shared.text import Verse, typed_words
 
@@ -21,7 +22,7 @@ class Rhymes:
     """Of one verse. Lines, syllables and words count from 0. Words without a sound are not counted."""
 
     group: Array  # [lines], the first line of each line's end rhyme
-    end_rhymes: Array  # [pairs, 2], the lines of one rhyme within `scheme.REACH` of each other
+    end_rhymes: Array  # [pairs, 2], the lines of one rhyme within `REACH` of each other
     line: Array  # [words]
     end: Array  # [words], each one's last syllable
     vowel: Array  # [syllables]
@@ -53,23 +54,23 @@ class Rhymes:
         return float(self.rhymed.sum() / max(1, self.syllables))
 
 
-def sounded(verse: Verse, pronouncer: Pronouncer) -> list[scheme.Line]:
+def sounded(verse: Verse, pronouncer: Pronouncer) -> list[Line]:
     encode = encoder(pronouncer)
     return [[word for word in map(encode, typed_words(line)) if word.syllables] for line in verse]
 
 
-def _detect(verses: list[list[scheme.Line]], coefficients: Coefficients) -> Iterator[Rhymes]:
+def _detect(verses: list[list[Line]], coefficients: Coefficients) -> Iterator[Rhymes]:
     lines = [line for verse in verses for line in verse]
     if not any(lines):
         none, no_pairs = np.empty(0, np.int64), np.empty((0, 2), np.int64)
         for verse in verses:
             yield Rhymes(np.arange(len(verse)), no_pairs, none, none, none, none, no_pairs, none, none, none)
         return
-    line_pairs = scheme.line_pairs(verses, coefficients)
-    chance = scheme.chances(line_pairs, coefficients)
-    group, text = scheme.groups(line_pairs, chance), internal.stream(lines, line_pairs, chance)
-    ends = np.stack([line_pairs.first, line_pairs.second], 1)[group[line_pairs.first] == group[line_pairs.second]]
-    pairs = internal.word_pairs(text, line_pairs, group, coefficients)
+    nearby = line_pairs(verses, coefficients)
+    chance = scheme.chances(nearby, coefficients)
+    group, text = scheme.groups(nearby, chance), internal.stream(lines, nearby, chance)
+    ends = np.stack([nearby.first, nearby.second], 1)[group[nearby.first] == group[nearby.second]]
+    pairs = internal.word_pairs(text, nearby, group, coefficients)
     length = internal.lengths(pairs, coefficients)
     found = length > 0
     words, length = np.stack([pairs.first, pairs.second], 1)[found], length[found]
@@ -98,7 +99,7 @@ def _detect(verses: list[list[scheme.Line]], coefficients: Coefficients) -> Iter
 
 def detect(verses: list[Verse], pronouncer: Pronouncer, coefficients: Coefficients | None = None) -> Iterator[Rhymes]:
     """Each verse is judged by itself."""
-    batch: list[list[scheme.Line]] = []
+    batch: list[list[Line]] = []
     lines = 0
     for number, verse in enumerate(verses, 1):
         batch.append(sounded(verse, pronouncer))

@@ -7,7 +7,7 @@ import numpy as np
 from shared.coefficients import Array, Coefficients, perceptron
 from shared.rhyme import syllables as s
 from shared.rhyme.endings import DEPTH, Comparison, Endings, compare
-from shared.rhyme.scheme import Line, LinePairs
+from shared.rhyme.line_pairs import Line, LinePairs
 
 _WINDOW = 22  # words back
 _LINES = 2  # lines back

@@ -6,6 +6,8 @@ import sys
 from shared.settings import WORKERS
 
 _THREADS = {"ingest": 1, "trainer": 1, "generator": 4, "evaluator": 2}
+# NumPy's products here are small. Its idle threads would spin on the cores that other requests need.
+_ONE_THREAD = ",OPENBLAS_NUM_THREADS=1,OMP_NUM_THREADS=1"
 _GATEWAY_THREADS = 256  # each client that waits for a job holds one
 
 
@@ -37,7 +39,8 @@ def supervisor_config(ports: dict[str, int], broker: str | None) -> str:
         worker = [*python, "celery", "--quiet", f"--app=services.{service}.tasks", "worker", f"--queues={service}"]
         worker += [f"--hostname={service}", "--pool=threads", f"--concurrency={_THREADS[service]}"]
         worker += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        sections.append(_program(service, worker, environment=f"SIXTEEN_METRICS_PORT={ports[service]}"))
+        environment = f"SIXTEEN_METRICS_PORT={ports[service]}" + _ONE_THREAD * (service != "trainer")
+        sections.append(_program(service, worker, environment=environment))
     if broker:
         sections.append(_program("broker", [broker, "../run/broker.conf"], "broker") + "priority = 1\n")
     return f"""\
