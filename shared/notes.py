@@ -10,7 +10,7 @@ HEADER = re.compile(
     rf"|[\W_]*(?:repeat\s+|\d\w\w\s+)?{_KIND}{_NUMBER}(?:\s*{_TIMES})?(?:[\W_]*$|\s*(?::|\s-\s|\)|(?=[(\[]|w/)))"
 )
 _DIRECTION = re.compile(r"(?i)\b(?:repeat\w*|sung|sampled?s?|scratch\w*|feat|minus|lines?|\dx|x\d)\b|\bw/")
-_ASIDE = re.compile(rf"(?i)\[[^\[\]]*\]|\{{[^{{}}]*\}}|\(\s*(?:{_TIMES}|repeat|\?+)\s*\)")
+_ASIDE = re.compile(rf"(?i)\x1b\[[0-9;]*m|\[[^\[\]]*\]|\{{[^{{}}]*\}}|\(\s*(?:{_TIMES}|repeat|\?+)\s*\)")
 # Outside brackets, "told you 100 times" and "my X5" are lyrics.
 _REPEAT_MARK = re.compile(rf"(?i)(?:^|\brepeat ){_TIMES}$|(?<=[\s)-])(?:[2348] ?x|x ?[2348])$|^-\s*repeat\b.*")
 _AD_LIB = re.compile(r"\([^()]*\)")

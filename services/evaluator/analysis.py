@@ -11,7 +11,7 @@ from shared.phonetics.pronouncer import Pronouncer
 from shared.progress import Progress, silent
 from shared.rhyme.detection import detect
 from shared.store import Json
-from shared.text import Verse, split_lines, words
+from shared.text import Verse, split_lines, typed_words
 
 
 def split_verses(text: str) -> list[Verse]:
@@ -48,9 +48,9 @@ def analyze(
         }
         if profile:
             result["scores"]["style_distance"] = round(profile.distance(style), 4)
-        unheard += sum(not size and bool(words(line)) for line, size in zip(verse, syllables, strict=True))
+        unheard += sum(not pronouncer.sounds(word) for line in verse for word in typed_words(line))
         results.append(result)
-    notice = f"Sixteen hears only English, in Latin letters, so {unheard:,} of the lines have no syllables or rhymes."
+    notice = f"Sixteen hears only English, in Latin letters, so it passed over {unheard:,} of the words."
     return {
         "artist": reference.artist if reference else None,
         "profile": describe_profile(reference, pronouncer) if reference else None,

@@ -26,7 +26,7 @@ def spelled(verse):
 
 
 def test_lines_stay_as_typed_while_headers_and_ad_libs_go_unheard():
-    typed = ["[Verse 1]", "  I fed the CAT (yeah, yeah)", "You wore a hat! x2"]
+    typed = ["[Verse 1]", "  I fed the CAT (yeah, yeah)", "\x1b[1mYou wore a hat!\x1b[0m x2"]
     first, second = verses("\ufeff" + "\r\n".join(typed) + "\r\n \r\n\r\nGive me money\nPass the honey\n")
     assert (first["lines"], first["scheme"], first["end_rhymes"], first["syllables"]) == (
         typed,
@@ -44,7 +44,7 @@ def test_a_family_takes_in_a_rhyme_across_words():
 def test_text_without_sounds_gets_a_result_and_a_notice():
     result = analyze("🔥🔥\nПривет мир\n\nHello", PRONOUNCER, REFERENCE, 5)
     assert [(verse["scheme"], verse["scores"]["rhyme_density"]) for verse in result["verses"]] == [("--", 0), ("A", 0)]
-    assert "1 of the lines" in result["notices"][0]
+    assert "2 of the words" in result["notices"][0]
     with pytest.raises(SixteenError, match="no text"):
         verses(" \n\u200b\n")
 
