@@ -17,7 +17,7 @@ MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript n
 _DEFAULT = WriteOptions()
 
 
-def _about(description: str) -> dict[str, Any]:
+def about(description: str) -> dict[str, Any]:
     return {"description": description}
 
 
@@ -28,7 +28,7 @@ def between(low: float, high: float, setting: str = "") -> validate.Range:
 
 def _limited(default: int, setting: str, description: str) -> fields.Integer:
     allowed = between(1, getattr(settings(), setting), setting)
-    return fields.Integer(strict=True, load_default=default, validate=allowed, metadata=_about(description))
+    return fields.Integer(strict=True, load_default=default, validate=allowed, metadata=about(description))
 
 
 def _printable(name: str) -> None:
@@ -37,7 +37,7 @@ def _printable(name: str) -> None:
 
 
 def artist_field(description: str) -> fields.String:
-    return fields.String(load_default=None, validate=_printable, metadata=_about(description))
+    return fields.String(load_default=None, validate=_printable, metadata=about(description))
 
 
 class MaxCopy(fields.Field[int | str]):
@@ -61,9 +61,9 @@ class IngestMessage(IngestRequest):
 
 class TrainRequest(Schema):
     artist = artist_field("The artist to train. Without it or `base`, every artist that changed.")
-    base = fields.Boolean(load_default=False, metadata=_about("Train a new base on all the catalogues."))
+    base = fields.Boolean(load_default=False, metadata=about("Train a new base on all the catalogues."))
     minutes = fields.Float(
-        load_default=None, validate=between(0.01, 10_000), metadata=_about("The most for each model.")
+        load_default=None, validate=between(0.01, 10_000), metadata=about("The most for each model.")
     )
     engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
 
@@ -79,10 +79,10 @@ class WriteRequest(Schema):
     lines = _limited(_DEFAULT.lines, "max_verse_lines", "Lines in each verse.")
     count = _limited(_DEFAULT.count, "max_verses", "Verses. Each has the seed after that of the one before.")
     seed = fields.Integer(
-        strict=True, load_default=None, validate=between(0, MAX_SEED), metadata=_about("Random if left out.")
+        strict=True, load_default=None, validate=between(0, MAX_SEED), metadata=about("Random if left out.")
     )
     temperature = fields.Float(load_default=_DEFAULT.temperature, validate=between(0.1, 2))
-    scheme = fields.String(load_default=None, metadata=_about("Such as ABAB, repeated. Couplets if left out."))
+    scheme = fields.String(load_default=None, metadata=about("Such as ABAB, repeated. Couplets if left out."))
     language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
     max_copy = MaxCopy(
         load_default=_DEFAULT.max_copy,
@@ -115,10 +115,10 @@ def _analyzable(text: str) -> None:
 
 
 class AnalysisRequest(Schema):
-    text = fields.String(required=True, validate=_analyzable, metadata=_about("Blank lines part verses."))
+    text = fields.String(required=True, validate=_analyzable, metadata=about("Blank lines part verses."))
     artist = artist_field("Whose style and songs to compare with. Without it, only rhyme is analyzed.")
     min_copy = fields.Integer(
-        strict=True, load_default=MIN_COPY, validate=between(3, 50), metadata=_about("The shortest run to locate.")
+        strict=True, load_default=MIN_COPY, validate=between(3, 50), metadata=about("The shortest run to locate.")
     )
 
 
@@ -130,7 +130,7 @@ class RhymesRequest(Schema):
     phrase = fields.String(required=True, validate=validate.Length(1, settings().max_line_chars))
     artist = artist_field("Whose own words come first.")
     limit = fields.Integer(
-        strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=_about("The most of each kind.")
+        strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=about("The most of each kind.")
     )
     language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
 
@@ -138,7 +138,7 @@ class RhymesRequest(Schema):
 class WrittenVerse(Schema):
     lines = fields.List(fields.String(), required=True)
     seed = fields.Integer(required=True)
-    model = fields.String(required=True, metadata=_about("The artist's key and the model's version."))
+    model = fields.String(required=True, metadata=about("The artist's key and the model's version."))
 
 
 class ScoreMessage(Schema):
@@ -149,8 +149,8 @@ class ScoreMessage(Schema):
 
 
 class TrainingResult(Schema):
-    base = fields.Dict(required=True, allow_none=True, metadata=_about("The new base's manifest."))
-    models = fields.List(fields.Dict(), required=True, metadata=_about("The new artist models' manifests."))
+    base = fields.Dict(required=True, allow_none=True, metadata=about("The new base's manifest."))
+    models = fields.List(fields.Dict(), required=True, metadata=about("The new artist models' manifests."))
     notices = fields.List(fields.String(), required=True)
 
 

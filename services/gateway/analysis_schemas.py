@@ -1,15 +1,9 @@
 """The shapes of scores, analyses and rhymes."""
 
-from typing import Any
-
 from marshmallow import Schema, fields, validate
 
-from shared.messages import WrittenVerse
+from shared.messages import WrittenVerse, about
 from shared.options import RHYME_KINDS
-
-
-def _about(description: str) -> dict[str, Any]:
-    return {"description": description}
 
 
 class Scores(Schema):
@@ -20,14 +14,14 @@ class Scores(Schema):
     max_similarity = fields.Float()
     novelty = fields.Float()
     longest_copy = fields.Integer()
-    style_distance = fields.Float(metadata=_about("In analyses only."))
-    signature = fields.String(required=True, metadata=_about("Scores can be compared where this agrees."))
+    style_distance = fields.Float(metadata=about("In analyses only."))
+    signature = fields.String(required=True, metadata=about("Scores can be compared where this agrees."))
 
 
 class Span(Schema):
     line = fields.Integer(required=True)
-    start = fields.Integer(required=True, metadata=_about("In Unicode code points, from 0."))
-    end = fields.Integer(required=True, metadata=_about("One past the last."))
+    start = fields.Integer(required=True, metadata=about("In Unicode code points, from 0."))
+    end = fields.Integer(required=True, metadata=about("One past the last."))
 
 
 class Copy(Schema):
@@ -54,8 +48,8 @@ class VersesResult(Schema):
 
 class AnalyzedVerse(_Scored):
     lines = fields.List(fields.String(), required=True)
-    scheme = fields.String(required=True, metadata=_about("A letter for each line, or - where nothing is heard."))
-    end_rhymes = fields.List(fields.List(fields.Integer()), required=True, metadata=_about("Pairs of lines, from 0."))
+    scheme = fields.String(required=True, metadata=about("A letter for each line, or - where nothing is heard."))
+    end_rhymes = fields.List(fields.List(fields.Integer()), required=True, metadata=about("Pairs of lines, from 0."))
     syllables = fields.List(fields.Integer(), required=True)
     families = fields.List(fields.List(fields.Nested(Span)), required=True)
     style = fields.Dict(fields.String(), fields.Float(), required=True)
@@ -63,7 +57,7 @@ class AnalyzedVerse(_Scored):
 
 class Feature(Schema):
     mean = fields.Float(required=True)
-    spread = fields.Float(required=True, metadata=_about("The standard deviation."))
+    spread = fields.Float(required=True, metadata=about("The standard deviation."))
 
 
 class Profile(Schema):
@@ -83,7 +77,7 @@ class AnalysisResult(Schema):
 class Rhyme(Schema):
     text = fields.String(required=True)
     kind = fields.String(required=True, validate=validate.OneOf(RHYME_KINDS))
-    own = fields.Boolean(required=True, metadata=_about("Whether the artist has used it."))
+    own = fields.Boolean(required=True, metadata=about("Whether the artist has used it."))
 
 
 class RhymesResult(Schema):
