@@ -28,10 +28,11 @@ from services.trainer.hardware import choose_device, precision
 from services.trainer.step_graph import StepGraph
 from services.trainer.training import Trainer
 from shared.catalogues import Catalogues, Song
+from shared.coefficients import Array
 from shared.errors import SixteenError, UnavailableError
 from shared.models import GRAPHS, Models
 from shared.options import WriteOptions
-from shared.step import INPUTS, OUTPUTS, Array, Step, load_graph, open_session
+from shared.step import INPUTS, OUTPUTS, Step, load_graph, open_session
 from shared.store import Store
 
 CPU = torch.device("cpu")

@@ -42,3 +42,10 @@ def perceptron(coefficients: Coefficients, name: str, x: Array) -> Array:
 def sigmoid(x: Array) -> Array:
     chance: Array = 0.5 + 0.5 * np.tanh(x / 2)
     return chance
+
+
+def log_odds(chance: Array, margin: float) -> Array:
+    """Of a chance that is kept `margin` clear of 0 and 1."""
+    chance = chance.clip(margin, 1 - margin)
+    odds: Array = np.log(chance / (1 - chance))
+    return odds

@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
+from shared.coefficients import Array
 from shared.errors import UnavailableError
 from shared.models import GRAPHS
 
@@ -29,7 +29,6 @@ DISTRIBUTION = "distribution"  # a last output, for checks
 BLOCK = 128  # V is a multiple of this: a block is drawn first, then a word in it
 MASKED = -1e4
 
-Array = NDArray[Any]
 Step = Callable[[dict[str, Array]], list[Array]]
 
 _CUDA = "CUDAExecutionProvider"

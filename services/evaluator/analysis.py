@@ -44,7 +44,7 @@ def analyze(
             "syllables": syllables,
             "families": families(rhymes, verse, pronouncer),
             "style": {name: round(value, 4) for name, value in style.items()},
-            **score(verse, rhymes, pronouncer, reference, min_copy),
+            **score(verse, style["rhyme_density"], style["rhyme_factor"], pronouncer, reference, min_copy),
         }
         if profile:
             result["scores"]["style_distance"] = round(profile.distance(style), 4)

@@ -1,5 +1,6 @@
 """What `sixteen rhymes` does."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -42,7 +43,7 @@ def _candidates(lexicon: Lexicon, whole: Sound, last: Sound) -> list[Entry]:
 def _likeness(rows: Array) -> tuple[Array, Array]:
     """Of each later ending to the first, by the mean syllable that both have. And whether they end on the same beat."""
     same, shared = rows[1:] == rows[0], (rows[1:, :, s.VOWEL] > 0) & (rows[0, :, s.VOWEL] > 0)
-    beat = np.isin(rows[..., s.STRESS], (s.PRIMARY, s.SECONDARY))
+    beat = s.stressed(rows)
     marks = same[..., s.VOWEL] * (1 + same[..., s.FIRST] / 2 + same[..., s.CORE] / 4 + same[..., s.CODA] / 4)
     return (marks * shared).sum(1) / shared.sum(1), beat[1:, 0] == beat[0, 0]
 
@@ -84,14 +85,9 @@ def find_rhymes(phrase: str, pronouncer: Pronouncer, own: Lexicon | None, limit:
                 places[kind] += 1
                 ranked.append((RHYME_KINDS.index(kind), general, places[kind], way, text))
 
-    found: dict[str, Json] = {}
-    counts = dict.fromkeys(RHYME_KINDS, 0)
+    best: dict[str, Json] = {}  # a text is listed once, where it ranks highest
     for kind_index, general, _, _, text in sorted(ranked):
-        kind, mild = (
-            RHYME_KINDS[kind_index],
-            max(map(language.level, text.split())) <= language.LANGUAGES.index(allowed),
-        )
-        if entry_key(text) not in found and mild:
-            counts[kind] += 1
-            found[entry_key(text)] = {"text": text, "kind": kind, "own": not general} if counts[kind] <= limit else {}
-    return list(filter(None, found.values()))
+        if max(map(language.level, text.split())) <= language.LANGUAGES.index(allowed):
+            best.setdefault(entry_key(text), {"text": text, "kind": RHYME_KINDS[kind_index], "own": not general})
+    by_kind = itertools.groupby(best.values(), lambda rhyme: rhyme["kind"])
+    return [rhyme for _, rhymes in by_kind for rhyme in itertools.islice(rhymes, limit)]

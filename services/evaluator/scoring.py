@@ -7,11 +7,9 @@ from importlib import metadata
 from services.evaluator.lexicon import artists_own
 from services.evaluator.originality import Originality
 from services.evaluator.profile import Profile
-from services.evaluator.rhyme_factor import rhyme_factor
 from shared import coefficients
 from shared.catalogues import Song, artist_key
 from shared.phonetics.pronouncer import Pronouncer
-from shared.rhyme.detection import Rhymes
 from shared.store import Json
 from shared.text import Verse
 
@@ -42,8 +40,10 @@ def signature(pronouncer: Pronouncer, reference: Reference | None) -> str:
     return f"{_method()}|pronunciations:{pronouncer.version}|catalogue:{catalogue}"
 
 
-def score(verse: Verse, rhymes: Rhymes, pronouncer: Pronouncer, reference: Reference | None, min_copy: int) -> Json:
+def score(
+    verse: Verse, density: float, factor: float, pronouncer: Pronouncer, reference: Reference | None, min_copy: int
+) -> Json:
     """`scores` and, given a catalogue, `nearest_song` and `copies`."""
-    scores: Json = {"rhyme_density": round(rhymes.density, 4), "rhyme_factor": round(rhyme_factor(rhymes, verse), 4)}
+    scores: Json = {"rhyme_density": round(density, 4), "rhyme_factor": round(factor, 4)}
     originality, sources = reference.originality.judge(verse, min_copy) if reference else ({}, {})
     return {"scores": scores | originality | {"signature": signature(pronouncer, reference)}, **sources}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shared.coefficients import log_odds
 from shared.rhyme.detection import Rhymes
 from shared.text import words
 
@@ -25,8 +26,7 @@ class Rhyme(NamedTuple):
 
 def whole_rhymes(rhymes: Rhymes) -> list[Rhyme]:
     """Without those that are part of a longer one, as back and black are of "back pack" and "black cat"."""
-    chance = rhymes.chance.clip(1e-3, 1 - 1e-3)
-    columns = (*rhymes.words.T, rhymes.length, np.log(chance / (1 - chance)), rhymes.perfect)
+    columns = (*rhymes.words.T, rhymes.length, log_odds(rhymes.chance, 1e-3), rhymes.perfect)
     end, kept = rhymes.end.tolist(), []
     reached: dict[int, int] = {}  # by the distance between two sides, the earliest syllable covered so far
     for rhyme in reversed(list(map(Rhyme, *(column.tolist() for column in columns)))):

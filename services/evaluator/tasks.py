@@ -3,6 +3,7 @@
 import functools
 
 from services.evaluator import analysis, metrics, rhyming, scoring
+from services.evaluator.rhyme_factor import rhyme_factor
 from shared.catalogues import Catalogues
 from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, SCORE
 from shared.models import Models
@@ -32,7 +33,8 @@ def score(message: Json, progress: Progress) -> Json:
     reference, pronouncer = _reference(message["artist"], message["catalogue"]), own.pronouncer(Store())
     verses = message["verses"]
     for verse, rhymes in zip(verses, detect([verse["lines"] for verse in verses], pronouncer), strict=True):
-        verse |= scoring.score(verse["lines"], rhymes, pronouncer, reference, MIN_COPY)
+        factor = rhyme_factor(rhymes, verse["lines"])
+        verse |= scoring.score(verse["lines"], rhymes.density, factor, pronouncer, reference, MIN_COPY)
         metrics.observe(message["artist"], message["engine"], verse["scores"])
     return {"artist": message["artist"], "verses": verses}
 

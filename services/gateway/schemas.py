@@ -5,14 +5,14 @@ from marshmallow import Schema, fields, validate
 
 from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult, VersesResult
 from shared.jobs import STATUSES
-from shared.messages import TrainingResult, between
+from shared.messages import TrainingResult, about, between
 
 MAX_WAIT = 600
 
 
 class WaitQuery(Schema):
     wait = fields.Float(
-        load_default=0, validate=between(0, MAX_WAIT), metadata={"description": "Seconds to wait for the job to end."}
+        load_default=0, validate=between(0, MAX_WAIT), metadata=about("Seconds to wait for the job to end.")
     )
 
 
@@ -26,8 +26,8 @@ class UploadFiles(Schema):
 
 class Problem(Schema):
     code = fields.String(required=True)
-    message = fields.String(required=True, metadata={"description": "The cause and the cure, to show to a person."})
-    details = fields.Dict(fields.String(), fields.String(), metadata={"description": "What is wrong with each field."})
+    message = fields.String(required=True, metadata=about("The cause and the cure, to show to a person."))
+    details = fields.Dict(fields.String(), fields.String(), metadata=about("What is wrong with each field."))
 
 
 class Error(Schema):
@@ -70,7 +70,7 @@ class JobSummary(Schema):
     id = fields.String(required=True)
     kind = fields.String(required=True)
     status = fields.String(required=True, validate=validate.OneOf(STATUSES))
-    service = fields.String(metadata={"description": "The service that has the job, or had it last."})
+    service = fields.String(metadata=about("The service that has the job, or had it last."))
     created = fields.String(required=True)
     ended = fields.String(allow_none=True)
     progress = fields.Nested(JobProgress, allow_none=True)
@@ -78,7 +78,7 @@ class JobSummary(Schema):
 
 
 class Job(JobSummary):
-    result = fields.Dict(allow_none=True, metadata={"description": "As the POST that made the job describes it."})
+    result = fields.Dict(allow_none=True, metadata=about("As the POST that made the job describes it."))
 
 
 class IngestJob(JobSummary):
@@ -110,7 +110,7 @@ class JobList(Schema):
 
 
 class Artist(Catalogue):
-    model = fields.Integer(required=True, allow_none=True, metadata={"description": "The promoted version."})
+    model = fields.Integer(required=True, allow_none=True, metadata=about("The promoted version."))
 
 
 class ArtistList(Schema):
@@ -122,13 +122,13 @@ class ArtistQuery(Schema):
 
 
 class ModelList(Schema):
-    bases = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, oldest first."})
-    models = fields.List(fields.Dict(), required=True, metadata={"description": "Manifests, each with `promoted`."})
+    bases = fields.List(fields.Dict(), required=True, metadata=about("Manifests, oldest first."))
+    models = fields.List(fields.Dict(), required=True, metadata=about("Manifests, each with `promoted`."))
 
 
 class Pronunciation(Schema):
     word = fields.String(required=True)
-    sounds = fields.List(fields.String(), required=True, metadata={"description": "In ARPAbet, the likeliest first."})
+    sounds = fields.List(fields.String(), required=True, metadata=about("In ARPAbet, the likeliest first."))
     own = fields.Boolean(required=True)
 
 
@@ -141,7 +141,7 @@ class PronunciationChange(Schema):
         fields.String(validate=validate.Length(max=200)),
         required=True,
         validate=validate.Length(1, 3),
-        metadata={"description": "Each is words that sound the same, or ARPAbet in capitals."},
+        metadata=about("Each is words that sound the same, or ARPAbet in capitals."),
     )
 
 

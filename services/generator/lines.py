@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 
 from services.generator.voice import Voice
-from shared.step import Array, draws
+from shared.coefficients import Array
+from shared.step import draws
 from shared.vocabulary import LINE, MAX_BUDGET
 
 _OVERRUN = 8  # tokens past the longest budget, after which a line that has not ended is given up

@@ -8,11 +8,12 @@ import numpy as np
 from services.generator.copy_guard import CopyGuard
 from services.generator.lines import Candidate, Context, draw_lines
 from services.generator.voice import Voice
+from shared.coefficients import Array
 from shared.errors import SixteenError
 from shared.language import LANGUAGES
 from shared.options import WriteOptions
 from shared.schemes import rhyme_groups
-from shared.step import MASKED, Array
+from shared.step import MASKED
 from shared.text import Verse, words
 from shared.vocabulary import COMMA, VERSE
 
@@ -45,8 +46,8 @@ class _Draft:
         habits = np.array(voice.manifest["line_lengths"][_SHORTEST : _LONGEST + 1]) + 1.0
         self.length = _SHORTEST + rng.choice(len(habits), 5, p=habits / habits.sum()).mean().round().astype(int)
 
-    def text(self) -> Verse:
-        return [self.voice.vocabulary.render(line.tokens) for line in self.lines]
+    def text(self, start: int = 0) -> Verse:
+        return [self.voice.vocabulary.render(line.tokens) for line in self.lines[start:]]
 
     def rhymes_with(self) -> list[int]:
         """The earlier lines that the next one must rhyme with."""
@@ -82,7 +83,7 @@ class _Draft:
     def _original(self, line: Candidate) -> bool:
         if not self.guard:
             return True
-        return self.guard.allows(words(" ".join(self.text()[-24:])), self.voice.vocabulary.render(line.tokens))
+        return self.guard.allows(words(" ".join(self.text(-24))), self.voice.vocabulary.render(line.tokens))
 
     def next_line(self) -> Candidate:
         voice, options = self.voice, self.options

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from shared.coefficients import Array, log_odds
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import syllables
 from shared.rhyme.endings import Endings, compare, last_syllables, shipped
-from shared.step import MASKED, Array
+from shared.step import MASKED
 from shared.vocabulary import MARKS, Vocabulary
 
 # Added to a word's score, in nats. Bare assonance is a last resort.
@@ -26,9 +27,9 @@ class RhymeIndex:
         self._words = {
             token: encode(word)
             for word, token in vocabulary.index.items()
-            if token >= len(MARKS) and len(word) > 1 and word not in syllables.WEAK_WORDS
+            if token >= len(MARKS) and len(word) > 1
             if word in pronouncer.own or (word.replace("'", "").isalpha() and pronouncer.is_certain(word))
-            if encode(word).keys
+            if encode(word).keys  # a weak word has none
         }
         self._by_vowels: dict[syllables.Key, list[int]] = defaultdict(list)
         for token, word in self._words.items():
@@ -54,8 +55,8 @@ class RhymeIndex:
         others = np.arange(len(family := self.same_sound(token)))
         endings = self._endings(self._words[token].keys[0][:-1])
         pairs = compare(endings, np.full_like(others, family.index(token)), others)
-        chance = pairs.chance(shipped()).clip(1e-6, 1 - 1e-6)
-        slant = (_SLANT + 2 * (np.log(chance / (1 - chance)) - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
+        odds = log_odds(pairs.chance(shipped()), 1e-6)
+        slant = (_SLANT + 2 * (odds - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
         scores: Array = np.select([pairs.fresh == 0, pairs.echo, pairs.perfect], [MASKED, _LOOSEST, 0], slant)
         return scores.astype(np.float32)
 

@@ -13,11 +13,12 @@ from safetensors.numpy import load_file
 from services.generator.rhymes import RhymeIndex
 from shared import language, runs
 from shared.catalogues import Catalogues
+from shared.coefficients import Array
 from shared.models import RUNS, WEIGHTS, Models
 from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
-from shared.step import MASKED, OUTPUTS, Array, Step, open_session
+from shared.step import MASKED, OUTPUTS, Step, open_session
 from shared.store import Json, Store
 from shared.vocabulary import UNKNOWN, VERSE, Vocabulary
 
@@ -27,14 +28,13 @@ _WORN = 1500  # a pair is worn if the artist uses it about once in this many wor
 @dataclasses.dataclass(frozen=True)
 class LoadedBase:
     step: Step
-    provider: str
     runs: runs.Fingerprints
 
 
 def load_base(folder: Path, device: str) -> LoadedBase:
     session = open_session(folder, device)
     fingerprints = np.asarray(np.load(folder / RUNS, mmap_mode="r"))
-    return LoadedBase(functools.partial(session.run, OUTPUTS), session.get_providers()[0], fingerprints)
+    return LoadedBase(functools.partial(session.run, OUTPUTS), fingerprints)
 
 
 def _stock_pairs(songs: list[list[str]], vocabulary: Vocabulary) -> dict[tuple[int, int], float]:

@@ -10,7 +10,7 @@ import torch
 
 from services.trainer.network import ANYONE, Batch
 from shared.catalogues import Song, artist_key
-from shared.step import Array
+from shared.coefficients import Array
 from shared.text import Verse
 from shared.vocabulary import LINE, MAX_BUDGET, NO_BUDGET, UNKNOWN, VERSE, Vocabulary, key, split
 

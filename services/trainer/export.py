@@ -11,9 +11,10 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from services.trainer.corpus import Corpus
 from services.trainer.network import ANYONE, Adapter, Network
 from services.trainer.step_graph import StepGraph
+from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import BLOCK, DISTRIBUTION, INPUTS, MASKED, OUTPUTS, Array, load_graph
+from shared.step import BLOCK, DISTRIBUTION, INPUTS, MASKED, OUTPUTS, load_graph
 
 # The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
 TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}

@@ -52,7 +52,7 @@ class Endings:
         heard = vectors.reshape(len(rows), EARS, vectors.shape[1] // EARS)
         heard /= np.sqrt(np.einsum("new,new->ne", heard, heard))[..., None] + 1e-6
         stresses = rows[..., s.STRESS]
-        strong, weak = (stresses == s.PRIMARY) | (stresses == s.SECONDARY), stresses == s.WEAK
+        strong, weak = s.stressed(rows), stresses == s.WEAK
         traits = [strong[:, :3], weak[:, :2], stresses[:, :1] == s.SECONDARY, rows[:, 1:3, s.ENDS_WORD] == 1]
         traits += [rows[:, :1, s.FIRST] == 0, rows[:, 1:3, s.VOWEL] == 0]
         stress, beat = (stresses > 0).argmax(1), strong[:, :3].argmax(1)

@@ -111,7 +111,7 @@ def word_pairs(text: Stream, lines: LinePairs, group: Array, coefficients: Coeff
     columns = [apart == 0, apart == 1, together, end_rhyme, second - first == 1, after[first] == after[second]]
     columns += [np.log(text.end[second] - text.end[first]) / 2]
     parts = [comparison.features, table[first], table[second], np.stack(columns, axis=1)]
-    stressed = np.isin(endings.rows[..., s.STRESS], (s.PRIMARY, s.SECONDARY))
+    stressed = s.stressed(endings.rows)
     depths = np.arange(1, DEPTH + 1)
     run = (depths * (stressed[first] & stressed[second] & (depths <= comparison.vowels[:, None]))).max(1)
     return WordPairs(first, second, comparison, np.concatenate(parts, axis=1, dtype=np.float32), end_rhyme, run)

@@ -116,3 +116,9 @@ def encoder(pronouncer: Pronouncer) -> Callable[[str], Word]:
 
 def as_array(rows: bytes) -> Array:
     return np.frombuffer(rows, np.int32).reshape(-1, COLUMNS)
+
+
+def stressed(rows: Array) -> Array:
+    """Which syllables carry a beat. Those of weak words do not."""
+    beats: Array = (rows[..., STRESS] == PRIMARY) | (rows[..., STRESS] == SECONDARY)
+    return beats
