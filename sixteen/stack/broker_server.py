@@ -37,11 +37,14 @@ def find_server() -> str:
 
 
 def server_config(port: int, password: str) -> str:
+    # With the default, `appendfsync everysec`, a server whose disk is busy answers first and writes up to two seconds
+    # later, so killing it loses accepted jobs. `always` is safe too, but makes every request wait for the disk.
     return f"""\
 bind 127.0.0.1
 port {port}
 requirepass {password}
 appendonly yes
+appendfsync no
 save ""
 maxmemory-policy noeviction
 set-proc-title no

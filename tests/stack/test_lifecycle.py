@@ -47,6 +47,9 @@ def test_up_is_private_and_down_leaves_no_process(fresh):
     [broker_port] = [port for pid, _, port in listening if pid == pids["broker"]]
     with redis.Redis("127.0.0.1", broker_port, retry=None) as broker, pytest.raises(redis.AuthenticationError):
         broker.ping()
+    password = (fresh.folder / "run" / "broker.conf").read_text().split("requirepass ")[1].split()[0]
+    with redis.Redis("127.0.0.1", broker_port, password=password) as broker:  # it writes before it answers
+        assert broker.config_get("appendonly", "appendfsync") == {"appendonly": "yes", "appendfsync": "no"}
     assert fresh.folder.stat().st_mode & 0o077 == 0
 
     assert fresh.json("down")["stopped"]
