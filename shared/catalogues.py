@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import hashlib
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from shared.text import Verse, fold, verse_words
 
 DEMO_ARTIST = "Sixteen Demo"
 MAX_NAME = 200
+MIN_WORDS = 200  # to train on
 SONGS = "songs.jsonl"
+_DOLLAR = re.compile(r"\$(?!\d)")
 
 
 def artist_key(name: str) -> str:
-    """One folder name for every way of typing a name: "JAY-Z" and "Jay Z" are both jayz."""
-    key = "".join(c for c in fold(name) if c.isalnum())
+    """One folder name for every way of typing a name: "JAY-Z" and "Jay Z" are both jayz. A $ is an S."""
+    key = "".join(c for c in _DOLLAR.sub("s", fold(name)) if c.isalnum())
     return key if 0 < len(key.encode()) <= 100 else hashlib.sha256((key or name).encode()).hexdigest()[:32]
 
 
@@ -32,6 +35,11 @@ class Song:
     artist: str
     title: str
     verses: list[Verse]
+    hooks: list[int] = dataclasses.field(default_factory=list)  # which of the verses are
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(json.dumps([self.title, self.verses]).encode()).hexdigest()[:8]
 
     def words(self) -> list[str]:
         return [word for verse in self.verses for word in verse_words(verse)]
@@ -45,6 +53,20 @@ def tally(songs: list[Song]) -> dict[str, int]:
         "lines": sum(map(len, verses)),
         "words": sum(len(verse_words(verse)) for verse in verses),
     }
+
+
+def save_songs(songs: list[Song], folder: Path) -> None:
+    with (folder / SONGS).open("w", encoding="utf-8") as rows:
+        rows.writelines(json.dumps(vars(song), ensure_ascii=False) + "\n" for song in songs)
+
+
+def too_little(catalogue: Json) -> str | None:
+    if catalogue["words"] >= MIN_WORDS:
+        return None
+    return (
+        f"{catalogue['artist']!r} has {catalogue['words']:,} words, and training needs at least {MIN_WORDS} "
+        f"(ten songs do far better). Add more with {command('ingest PATH', catalogue['artist'])}."
+    )
 
 
 class Catalogues:
@@ -83,17 +105,17 @@ class Catalogues:
             raise SixteenError(f"There are {len(own)} artists. Name one with --artist; `sixteen artists` lists them.")
         return known[own[0]]
 
-    def path(self, artist: str, version: int) -> Path:
-        return self.store.folder(f"{self._parent(artist)}/{version}") / SONGS
+    def folder(self, artist: str, version: int) -> Path:
+        return self.store.folder(f"{self._parent(artist)}/{version}")
 
     def songs(self, artist: str, version: int) -> list[Song]:
-        with self.path(artist, version).open("rb") as rows:
+        with (self.folder(artist, version) / SONGS).open("rb") as rows:
             return [Song(**json.loads(row)) for row in rows]
 
-    def publish(self, artist: str, version: int, songs: list[Song], upload: str) -> bool:
+    def publish(self, draft: Path, manifest: Json) -> bool:
         """False if another writer published that version first."""
-        with self.store.draft() as draft:
-            with (draft / SONGS).open("w", encoding="utf-8") as rows:
-                rows.writelines(json.dumps(vars(song), ensure_ascii=False) + "\n" for song in songs)
-            manifest = {"artist": artist, "version": version, "upload": upload, **tally(songs)}
-            return self.store.publish(draft, f"{self._parent(artist)}/{version}", manifest)
+        return self.store.publish(draft, f"{self._parent(manifest['artist'])}/{manifest['version']}", manifest)
+
+    def remove(self, artist: str) -> None:
+        """With every version and model."""
+        self.store.remove(f"artists/{artist_key(artist)}")

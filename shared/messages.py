@@ -51,6 +51,14 @@ class MaxCopy(fields.Field[int | str]):
         raise ValidationError(f'Must be "off" or a number from {self.LOW} to {self.HIGH}.')
 
 
+def _names(description: str, **options: Any) -> fields.List[str]:
+    return fields.List(fields.String(validate=_printable), metadata=about(description), **options)
+
+
+def _minutes() -> fields.Float:
+    return fields.Float(load_default=None, validate=between(0.01, 10_000), metadata=about("The most for each model."))
+
+
 class IngestRequest(Schema):
     artist = artist_field("Whose lyrics these are. Without it, each song's own artist field or folder decides.")
 
@@ -59,12 +67,27 @@ class IngestMessage(IngestRequest):
     upload = fields.String(required=True, validate=validate.Regexp(r"[0-9a-f]{32}\Z"))
 
 
+class AliasRequest(Schema):
+    artist = artist_field("It may be left out where there is only one artist.")
+    names = _names("Voices as the lyrics' headers name them.", required=True, validate=validate.Length(1, 100))
+    guest = fields.Boolean(load_default=False, metadata=about("They are guests, not the artist."))
+
+
+class SongDeletion(Schema):
+    artist = artist_field("It may be left out where there is only one artist.")
+    song = _names("Titles or ids.", required=True, validate=validate.Length(1, 100))
+
+
+class ArtistDeletion(Schema):
+    artist = fields.String(required=True, validate=_printable)
+    replace_base = fields.Boolean(load_default=False, metadata=about("Needed if a base learned from the artist."))
+    minutes = _minutes()
+
+
 class TrainRequest(Schema):
     artist = artist_field("The artist to train. Without it or `base`, every artist that changed.")
     base = fields.Boolean(load_default=False, metadata=about("Train a new base on all the catalogues."))
-    minutes = fields.Float(
-        load_default=None, validate=between(0.01, 10_000), metadata=about("The most for each model.")
-    )
+    minutes = _minutes()
     engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
 
     @validates_schema
@@ -152,6 +175,7 @@ class TrainingResult(Schema):
     base = fields.Dict(required=True, allow_none=True, metadata=about("The new base's manifest."))
     models = fields.List(fields.Dict(), required=True, metadata=about("The new artist models' manifests."))
     notices = fields.List(fields.String(), required=True)
+    deleted = fields.String(metadata=about("The artist whose deletion this is."))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -169,6 +193,10 @@ class Task:
 
 
 INGEST = Task("ingest.ingest", IngestMessage())
+ALIAS = Task("ingest.alias", AliasRequest())
+DELETE_SONGS = Task("ingest.delete_songs", SongDeletion())
+DELETE_ARTIST = Task("ingest.delete_artist", ArtistDeletion())
+REPLACE = Task("trainer.replace", ArtistDeletion())
 TRAIN = Task("trainer.train", TrainRequest())
 WRITE = Task("generator.write", WriteRequest())
 SCORE = Task("evaluator.score", ScoreMessage())

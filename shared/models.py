@@ -26,6 +26,34 @@ class Models:
     def base_folder(self, version: int) -> Path:
         return self.store.folder(f"bases/{version}")
 
+    def learned_from(self, artist: str) -> list[int]:
+        """The bases that learned from an artist."""
+        return [b["version"] for b in self.bases() if artist_key(artist) in map(artist_key, b["catalogues"])]
+
+    def retire(self, base: int) -> None:
+        """Nothing more is adapted from a retired base, and `purge` removes it once no promoted model needs it."""
+        self.store.mark(f"bases/{base}/retired", {})
+
+    def is_retired(self, base: int) -> bool:
+        return self.store.exists(f"bases/{base}/retired")
+
+    def on_retired_bases(self) -> list[Json]:
+        """The promoted models that are."""
+        promoted = ((artist, self.promoted(artist)) for artist in self.store.names("artists"))
+        models = (self.manifest(artist, version) for artist, version in promoted if version)
+        return [model for model in models if self.is_retired(model["base"])]
+
+    def purge(self) -> None:
+        if not (retired := set(filter(self.is_retired, self.store.versions("bases")))):
+            return
+        unused = retired - {model["base"] for model in self.on_retired_bases()}
+        for artist in self.store.names("artists"):
+            for model in self.versions(artist):
+                if model["base"] in unused:
+                    self.store.remove(f"{self._parent(artist)}/{model['version']}")
+        for base in unused:
+            self.store.remove(f"bases/{base}")
+
     def add_base(self, draft: Path, manifest: Json) -> Json:
         return self.store.manifest(f"bases/{self.store.append(draft, 'bases', manifest)}")
 

@@ -2,17 +2,19 @@
 
 import re
 
-_KIND = r"(?:(?:pre|post)[- ]?)?(?:verse|chorus|hook|bridge|intro|outro|refrain|interlude)"
-_NUMBER = r"(?:\s*#?(?:\d+|one|two|three|four|five|[iv]+)\b)?"
-_TIMES = r"(?:repeat\s+)?(?:\d+\s?x|x\s?\d+|\d+ times)"
-HEADER = re.compile(
-    rf"(?i)(?:\[\s*{_KIND}\b[^\]]*\]?|\(\s*{_KIND}\b[^)]*\)):?|\[[^\]]*\](?:\s*\+.*)?$|#+ .*"
-    rf"|[\W_]*(?:repeat\s+|\d\w\w\s+)?{_KIND}{_NUMBER}(?:\s*{_TIMES})?(?:[\W_]*$|\s*(?::|\s-\s|\)|(?=[(\[]|w/)))"
-)
+_KIND = r"(?:(?:pre|post)[- ]?)?(?:verse|chorus|hook|bridge|intro|outro|refrain|interlude|skit)"
+_NUMBER = r"(?:\s*#?(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|[iv]+)\b)?"
+_TIMES = r"(?:repeat\s+)?(?:\d+(?:[./]\d)?\s?x|x\s?\d+|\d+ times)"
+_BRACKETED = rf"(?:\[\s*{_KIND}\b[^\]}}]*[\]}}]?|\(\s*{_KIND}\b[^)]*\)):?"
+_ORDINAL = r"(?:repeat|\d\w\w|first|second|third|last|final)"
+_AFTER = r"(?:[\W_]*$|\s*(?::|\s[-–]+\s|\)|(?=[(\[+]|w/))| to (?:end|fade)\b.*)"
+_BARE = rf"[\W_]*(?:{_ORDINAL}\s+)?{_KIND}(?: part)?{_NUMBER}(?:\s*{_TIMES})?{_AFTER}"
+KIND_HEADER = re.compile(rf"(?i){_BRACKETED}|{_BARE}")
+HEADER = re.compile(rf"(?i){_BRACKETED}|\[[^\]]*\](?:\s*\+.*|:)?$|#+ .*|{_BARE}")
 _DIRECTION = re.compile(r"(?i)\b(?:repeat\w*|sung|sampled?s?|scratch\w*|feat|minus|lines?|\dx|x\d)\b|\bw/")
 _ASIDE = re.compile(rf"(?i)\x1b\[[0-9;]*m|\[[^\[\]]*\]|\{{[^{{}}]*\}}|\(\s*(?:{_TIMES}|repeat|\?+)\s*\)")
 # Outside brackets, "told you 100 times" and "my X5" are lyrics.
-_REPEAT_MARK = re.compile(rf"(?i)(?:^|\brepeat ){_TIMES}$|(?<=[\s)-])(?:[2348] ?x|x ?[2348])$|^-\s*repeat\b.*")
+_REPEAT_MARK = re.compile(rf"(?i)(?:^|\brepeat ){_TIMES}$|(?<=[\s)-])(?:[23468] ?x|x ?[2348])$|^-\s*repeat\b.*")
 _AD_LIB = re.compile(r"\([^()]*\)")
 _LETTER = re.compile(r"[^\W\d_]")
 

@@ -5,6 +5,8 @@ import dataclasses
 from shared.runs import MAX_COPY
 
 ENGINES = ("lstm",)
+SELECTIONS = ("phonetic-hmm", "hmm", "hmm-adjacent", "adjacent")  # of pairs; here and below, the default first
+DISFLUENCIES = ("correct", "filter")
 RHYME_KINDS = ("perfect", "slant", "multi-word")
 RHYME_LIMIT = 30
 MIN_COPY = 5  # words. Shorter runs are shared by chance

@@ -103,6 +103,16 @@ class Store:
         _sync(target.parent)
         return True
 
+    def mark(self, entry: str, manifest: Json) -> None:
+        """Publishes an entry that is only a manifest, unless it exists."""
+        with self.draft() as draft:
+            self.publish(draft, entry, manifest)
+
+    def remove(self, entry: str) -> None:
+        """An entry and all under it disappear at once."""
+        with self.draft() as bin_, contextlib.suppress(FileNotFoundError):
+            self.folder(entry).rename(bin_ / "removed")
+
     def append(self, draft: Path, parent: str, manifest: Json) -> int:
         """Publishes a draft as the next version under `parent`, and returns its number."""
         while True:

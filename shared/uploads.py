@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from shared.catalogues import artist_key
 from shared.store import Store
 
 
@@ -19,6 +20,18 @@ def save_upload(store: Store, files: Iterable[tuple[str, IO[bytes]]]) -> str:
             names.append(name)
         store.publish(draft, f"uploads/{upload}", {"files": names})
     return upload
+
+
+def note_artists(store: Store, upload: str, artists: Iterable[str]) -> None:
+    """Records whose lyrics an upload holds, so that it can be deleted with them."""
+    store.mark(f"uploads/{upload}/artists", {"keys": sorted(set(map(artist_key, artists)))})
+
+
+def remove_uploads(store: Store, artist: str) -> None:
+    for upload in store.names("uploads"):
+        note = f"uploads/{upload}/artists"
+        if store.exists(note) and artist_key(artist) in store.manifest(note)["keys"]:
+            store.remove(f"uploads/{upload}")
 
 
 def upload_files(store: Store, upload: str) -> list[tuple[str, Path]]:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from shared.errors import SixteenError
-from sixteen.commands import analysis, demo, jobs, lyrics, stack, training, writing
+from sixteen.commands import analysis, catalogues, demo, jobs, lyrics, stack, training, writing
 from sixteen.output import notice
 
 
@@ -18,7 +18,8 @@ from sixteen.output import notice
         analysis.rhymes,
         demo.demo,
         jobs.jobs,
-        lyrics.artists,
+        catalogues.artists,
+        catalogues.songs,
         lyrics.export,
         lyrics.ingest,
         stack.down,

@@ -14,7 +14,7 @@ from shared.store import Json
 from sixteen.output import notice, progress_bar
 from sixteen.stack import control, state
 
-_ARGUMENTS = ("text", "phrase", "sounds")  # the fields that are no options
+_ARGUMENTS = ("text", "phrase", "sounds", "names", "song")  # the fields that are no options
 _POLL = 0.5  # seconds between reports of progress
 _OUTAGE = 8  # seconds that a restart of the gateway or the broker may take
 _NO_WORKER = 20  # seconds that a job may wait for its worker to come back
@@ -76,9 +76,10 @@ class Client:
         except (ValueError, TypeError) as error:
             raise self._failure(response) from error
 
-    def run(self, title: str, path: str, **body: Any) -> Json:
+    def run(self, title: str, path: str, method: str = "POST", query: Json | None = None, **body: Any) -> Json:
         """Makes a job and returns its result. An interrupt cancels the job."""
-        job = self.json("POST", path, params={"wait": _POLL}, headers={"Idempotency-Key": uuid.uuid4().hex}, **body)
+        query = {"wait": _POLL, **(query or {})}
+        job = self.json(method, path, params=query, headers={"Idempotency-Key": uuid.uuid4().hex}, **body)
         try:
             job = job if job["ended"] else self._follow(title, job)
         except KeyboardInterrupt:

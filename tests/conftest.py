@@ -1,3 +1,4 @@
+import io
 import re
 import shutil
 from pathlib import Path
@@ -6,13 +7,17 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from services.ingest.pipeline import ingest_folder
+from services.ingest import sources
+from services.ingest.pipeline import ingest, ingest_folder
+from services.ingest.raw import RawSong
 from services.trainer.training import Trainer
+from shared.catalogues import Catalogues
 from shared.models import Models
 from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
 from shared.store import Store
 from shared.text import words
+from shared.uploads import save_upload
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -21,8 +26,37 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def sample():
-    return Path(__file__).parents[1] / "sixteen" / "sample"
+def sample(tmp_path_factory):
+    """Thirty songs of each style of the sample catalogue."""
+    folder = tmp_path_factory.mktemp("sample")
+    for style in (Path(__file__).parents[1] / "sixteen" / "sample").glob("[a-z]*/"):
+        (folder / style.name).mkdir()
+        for song in sorted(style.glob("*.txt"))[:30]:
+            shutil.copy(song, folder / style.name)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def clean():
+    """The verses of some lyrics, guests and repeats included."""
+    return lambda lyrics: [section.lines for section in sources.clean(RawSong("", "", "", lyrics))[1].sections]
+
+
+@pytest.fixture
+def send(store):
+    """Ingests files, given as text or bytes by name, and returns the report."""
+
+    def ingest_files(files, artist=None, into=store):
+        streams = [(name, io.BytesIO(data.encode() if isinstance(data, str) else data)) for name, data in files.items()]
+        return ingest(into, save_upload(into, streams), artist)
+
+    return ingest_files
+
+
+@pytest.fixture
+def songs_of(store):
+    catalogues = Catalogues(store)
+    return lambda artist: catalogues.songs(artist, catalogues.find(artist)["version"])
 
 
 @pytest.fixture(scope="session")

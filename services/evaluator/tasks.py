@@ -12,7 +12,7 @@ from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.rhyme.detection import detect
-from shared.store import Json, Store
+from shared.store import Json, Store, read_manifest
 from shared.worker import Worker
 
 worker = Worker("evaluator", warm_up=dictionary)
@@ -20,8 +20,13 @@ app = worker.app
 
 
 @functools.lru_cache(32)
-def _reference(artist: str, version: int) -> scoring.Reference:
+def _loaded(artist: str, version: int, created: str) -> scoring.Reference:
     return scoring.Reference(Catalogues(Store()).songs(artist, version), version)
+
+
+def _reference(artist: str, version: int) -> scoring.Reference:
+    """A deleted artist's name and versions may be used again."""
+    return _loaded(artist, version, read_manifest(Catalogues(Store()).folder(artist, version))["created"])
 
 
 def _newest(artist: str) -> scoring.Reference:
@@ -61,4 +66,5 @@ def rhyme(message: Json, progress: Progress) -> Json:
 def promote(message: Json, progress: Progress) -> Json:
     for model in message["models"]:
         Models(Store()).promote(model["artist"], model["version"])
+    Models(Store()).purge()
     return message

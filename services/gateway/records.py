@@ -1,13 +1,16 @@
 """Jobs, artists and models."""
 
+import json
+
 from flask import Response, send_file
 from flask_smorest import Blueprint
 
 from services.gateway import schemas
 from shared import broker
-from shared.catalogues import Catalogues
+from shared.catalogues import SONGS, Catalogues, tally
 from shared.jobs import CANCELLED
 from shared.models import Models
+from shared.pairs import load_pairs
 from shared.store import Json, Store
 
 blueprint = Blueprint("records", __name__, url_prefix="/v1", description="Jobs, artists and models.")
@@ -45,17 +48,46 @@ def cancel_job(job: str) -> Json:
 def list_artists() -> Json:
     """List the artists, each with their newest catalogue."""
     models = Models(Store())
-    return {"artists": [row | {"model": models.promoted(row["artist"])} for row in Catalogues(Store()).all()]}
+    rows = Catalogues(Store()).all()
+    return {
+        "artists": [
+            r | {"model": models.promoted(r["artist"]), "bases": models.learned_from(r["artist"])} for r in rows
+        ]
+    }
 
 
 @blueprint.route("/songs")
 @blueprint.arguments(schemas.ArtistQuery, location="query", as_kwargs=True)
-@blueprint.response(200, {"type": "string"}, content_type=_JSON_LINES, description="artist, title and verses.")
+@blueprint.response(200, {"type": "string"}, content_type=_JSON_LINES, description="artist, title, verses and hooks.")
 def export(artist: str | None) -> Response:
     """Export an artist's cleaned catalogue, one song a line."""
     catalogues = Catalogues(Store())
     catalogue = catalogues.find(artist)
-    return send_file(catalogues.path(catalogue["artist"], catalogue["version"]), _JSON_LINES, conditional=False)
+    return send_file(
+        catalogues.folder(catalogue["artist"], catalogue["version"]) / SONGS, _JSON_LINES, conditional=False
+    )
+
+
+@blueprint.route("/titles")
+@blueprint.arguments(schemas.ArtistQuery, location="query", as_kwargs=True)
+@blueprint.response(200, schemas.SongList)
+def list_songs(artist: str | None) -> Json:
+    """List an artist's songs."""
+    catalogues = Catalogues(Store())
+    catalogue = catalogues.find(artist)
+    songs = catalogues.songs(catalogue["artist"], catalogue["version"])
+    return {"artist": catalogue["artist"], "songs": [{"id": s.id, "title": s.title, **tally([s])} for s in songs]}
+
+
+@blueprint.route("/pairs")
+@blueprint.arguments(schemas.PairsQuery, location="query", as_kwargs=True)
+@blueprint.response(200, {"type": "string"}, content_type=_JSON_LINES, description="challenge and response.")
+def export_pairs(artist: str | None, selection: str, disfluency: str) -> Response:
+    """Export an artist's rhyming pairs, one a line, in both directions."""
+    catalogues = Catalogues(Store())
+    pairs = load_pairs(catalogues, catalogues.find(artist), selection, disfluency)
+    rows = (json.dumps({"challenge": " ".join(a), "response": " ".join(b)}, ensure_ascii=False) for a, b in pairs)
+    return Response((row + "\n" for row in rows), mimetype=_JSON_LINES)
 
 
 @blueprint.route("/models")

@@ -6,6 +6,7 @@ from marshmallow import Schema, fields, validate
 from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult, VersesResult
 from shared.jobs import STATUSES
 from shared.messages import TrainingResult, about, between
+from shared.options import DISFLUENCIES, SELECTIONS
 
 MAX_WAIT = 600
 
@@ -42,12 +43,18 @@ class Catalogue(Schema):
     verses = fields.Integer(required=True)
     lines = fields.Integer(required=True)
     words = fields.Integer(required=True)
+    pairs = fields.Dict(fields.String(), fields.Integer(), required=True, metadata=about("Of lines, by selection."))
+    aliases = fields.List(fields.String(), required=True, metadata=about("Voices said to be the artist's."))
+    guests = fields.List(fields.String(), required=True, metadata=about("Voices said not to be."))
 
 
 class IngestedCatalogue(Catalogue):
     added = fields.Integer(required=True)
     corrected = fields.Integer(required=True)
     unchanged = fields.Integer(required=True)
+    deleted = fields.Integer(required=True)
+    counted = fields.List(fields.String(), required=True, metadata=about("Other names taken to be the artist's."))
+    left_out = fields.Dict(fields.String(), fields.Integer(), required=True, metadata=about("Lines, by guest."))
 
 
 class DroppedItem(Schema):
@@ -55,10 +62,17 @@ class DroppedItem(Schema):
     reason = fields.String(required=True)
 
 
+class TrimmedItem(DroppedItem):
+    lines = fields.Integer(required=True)
+
+
 class IngestResult(Schema):
     artists = fields.List(fields.Nested(IngestedCatalogue), required=True)
     dropped = fields.List(fields.Nested(DroppedItem), required=True)
     dropped_count = fields.Integer(required=True)
+    trimmed = fields.List(fields.Nested(TrimmedItem), required=True, metadata=about("Parts of the songs kept."))
+    trimmed_lines = fields.Dict(fields.String(), fields.Integer(), required=True, metadata=about("In all, by kind."))
+    notices = fields.List(fields.String(), required=True)
 
 
 class JobProgress(Schema):
@@ -111,6 +125,7 @@ class JobList(Schema):
 
 class Artist(Catalogue):
     model = fields.Integer(required=True, allow_none=True, metadata=about("The promoted version."))
+    bases = fields.List(fields.Integer(), required=True, metadata=about("Those that learned from the artist."))
 
 
 class ArtistList(Schema):
@@ -119,6 +134,24 @@ class ArtistList(Schema):
 
 class ArtistQuery(Schema):
     artist = fields.String(load_default=None)
+
+
+class PairsQuery(ArtistQuery):
+    selection = fields.String(load_default=SELECTIONS[0], validate=validate.OneOf(SELECTIONS))
+    disfluency = fields.String(load_default=DISFLUENCIES[0], validate=validate.OneOf(DISFLUENCIES))
+
+
+class SongSummary(Schema):
+    id = fields.String(required=True)
+    title = fields.String(required=True)
+    verses = fields.Integer(required=True)
+    lines = fields.Integer(required=True)
+    words = fields.Integer(required=True)
+
+
+class SongList(Schema):
+    artist = fields.String(required=True)
+    songs = fields.List(fields.Nested(SongSummary), required=True)
 
 
 class ModelList(Schema):

@@ -15,6 +15,7 @@ from services.gateway import schemas
 from services.gateway.submission import Reply, submit
 from shared import messages
 from shared.catalogues import Catalogues
+from shared.errors import ConflictError
 from shared.models import Models
 from shared.store import Json, Store
 from shared.uploads import save_upload
@@ -60,11 +61,45 @@ def _with_artist(options: Json, needed: bool = False) -> Json:
 def upload(form: Json, uploaded: dict[str, list[FileStorage]], wait: float) -> Reply:
     """Add lyrics to catalogues.
 
-    Text files and JSON Lines, plain, gzipped or in a zip.
+    Text, Markdown, Word, RTF, JSON, JSON Lines, CSV, TSV, Excel, saved pages and LRC; plain, gzipped or in a zip.
     """
     files = [(file.filename or "untitled", file.stream) for file in uploaded["files"]]
     contents = [(f.filename, _digest(f)) for f in uploaded["files"]] if "Idempotency-Key" in request.headers else None
     return submit(messages.INGEST, [form, contents], lambda: form | {"upload": save_upload(Store(), files)}, wait)
+
+
+@blueprint.route("/aliases", methods=["POST"])
+@blueprint.arguments(messages.AliasRequest)
+@_makes(schemas.IngestJob)
+def alias(options: Json, wait: float) -> Reply:
+    """Say which voices are the artist's own, or a guest's."""
+    return submit(messages.ALIAS, options, lambda: _with_artist(options, needed=True), wait)
+
+
+@blueprint.route("/songs", methods=["DELETE"])
+@blueprint.arguments(messages.SongDeletion, location="query")
+@_makes(schemas.IngestJob)
+def delete_songs(options: Json, wait: float) -> Reply:
+    """Make a version of a catalogue without some songs."""
+    return submit(messages.DELETE_SONGS, options, lambda: _with_artist(options, needed=True), wait)
+
+
+@blueprint.route("/artists", methods=["DELETE"])
+@blueprint.arguments(messages.ArtistDeletion, location="query")
+@_makes(schemas.TrainingJob)
+def delete_artist(options: Json, wait: float) -> Reply:
+    """Delete an artist's lyrics, uploads and models, and replace any base that learned from them."""
+
+    def message() -> Json:
+        named = _with_artist(options)
+        if not options["replace_base"] and (bases := Models(Store()).learned_from(named["artist"])):
+            raise ConflictError(
+                f"Base {bases[-1]} learned from {named['artist']!r}. Deleting them replaces it, and retrains every "
+                "model that was adapted from it. To go on, repeat the request with replace_base=true."
+            )
+        return named
+
+    return submit(messages.DELETE_ARTIST, options, message, wait)
 
 
 @blueprint.route("/trainings", methods=["POST"])

@@ -19,7 +19,7 @@ from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
 from shared.step import MASKED, OUTPUTS, Step, open_session
-from shared.store import Json, Store
+from shared.store import Json, Store, read_manifest
 from shared.vocabulary import UNKNOWN, VERSE, Vocabulary
 
 _WORN = 1500  # a pair is worn if the artist uses it about once in this many words
@@ -71,20 +71,21 @@ class Voice:
 
 
 class Voices:
-    """Loads models as they are asked for, and keeps those in recent use."""
+    """Loads models as they are asked for, and keeps those in recent use. Versions recur after a deletion."""
 
     def __init__(self, store: Store) -> None:
         self.models, self.catalogues = Models(store), Catalogues(store)
         self._base = functools.lru_cache(3)(self._load_base)
         self._voice = functools.lru_cache(32)(self._load_voice)
 
-    def _load_base(self, version: int) -> LoadedBase:
+    def _load_base(self, version: int, created: str) -> LoadedBase:
         return load_base(self.models.base_folder(version), settings().provider)
 
     def _load_voice(self, artist: str, version: int, created: str, pronouncer: Pronouncer) -> Voice:
         manifest = self.models.manifest(artist, version)
         songs = [song.words() for song in self.catalogues.songs(artist, manifest["catalogue"])]
-        return Voice(manifest, self.models.folder(artist, version), self._base(manifest["base"]), songs, pronouncer)
+        base = self._base(manifest["base"], read_manifest(self.models.base_folder(manifest["base"]))["created"])
+        return Voice(manifest, self.models.folder(artist, version), base, songs, pronouncer)
 
     def promoted(self, artist: str) -> Voice:
         """The store is asked every time, so a promotion takes effect with the next request."""

@@ -3,51 +3,57 @@
 import dataclasses
 from collections import defaultdict
 
+from services.ingest.sources import Source
 from shared.catalogues import Song
-from shared.text import words
+from shared.text import verse_words, words
 
 _SAME_SONG = 0.6  # the share of their distinct words that a song and its correction have in common
 
 
 @dataclasses.dataclass(frozen=True)
 class Merged:
-    songs: list[Song]
-    added: int
-    corrected: int
-    unchanged: int
+    sources: list[Source]
+    added: list[Source]
+    corrected: list[Source]
 
 
-def _text(song: Song) -> str:
-    return "\n\n".join("\n".join(verse) for verse in song.verses)
+def _lyrics(source: Source) -> int:
+    return hash(tuple(tuple(section.lines) for section in source.sections))
 
 
-def _overlap(a: Song, b: Song) -> float:
-    first, second = set(a.words()), set(b.words())
-    return len(first & second) / len(first | second)
+def _labelled(source: Source) -> int:
+    return hash((_lyrics(source), *(section.voice for section in source.sections)))
 
 
-def merge(existing: list[Song], uploaded: list[Song]) -> Merged:
-    """A song replaces an older one only if it has the same title and mostly the same words. Any other is added."""
-    songs = list(existing)
-    known = {_text(song) for song in existing}
-    sent = {_text(song) for song in uploaded}
+def _overlap(a: Source, b: Source) -> float:
+    first, second = ({word for section in song.sections for word in verse_words(section.lines)} for song in (a, b))
+    return len(first & second) / max(1, len(first | second))
+
+
+def merge(existing: list[Source], exported: list[Song], uploaded: list[Source]) -> Merged:
+    """A song replaces an older one only if it has the same title and mostly the same words. Any other is added.
+
+    `exported` is the catalogue as `sixteen export` gives it. Uploading that changes nothing.
+    """
+    merged = Merged(list(existing), [], [])
+    known, sent = set(map(_labelled, existing)), set(map(_labelled, uploaded))
+    plain = {hash(tuple(map(tuple, song.verses))) for song in exported}
     replaceable = defaultdict(list)
-    for position, song in enumerate(existing):
-        if _text(song) not in sent:
-            replaceable[tuple(words(song.title))].append(position)
+    for position, source in enumerate(existing):
+        if _labelled(source) not in sent:
+            replaceable[tuple(words(source.title))].append(position)
 
-    added = corrected = 0
-    for song in uploaded:
-        if _text(song) in known:
+    for source in uploaded:
+        if _labelled(source) in known or (_lyrics(source) in plain and not any(s.voice for s in source.sections)):
             continue
-        known.add(_text(song))
-        namesakes = replaceable[tuple(words(song.title))]
-        older = next((position for position in namesakes if _overlap(existing[position], song) >= _SAME_SONG), None)
+        known.add(_labelled(source))
+        namesakes = replaceable[tuple(words(source.title))]
+        older = next((position for position in namesakes if _overlap(existing[position], source) >= _SAME_SONG), None)
         if older is None:
-            songs.append(song)
-            added += 1
+            merged.sources.append(source)
+            merged.added.append(source)
         else:
             namesakes.remove(older)
-            songs[older] = song
-            corrected += 1
-    return Merged(songs, added, corrected, len(uploaded) - added - corrected)
+            merged.sources[older] = source
+            merged.corrected.append(source)
+    return merged

@@ -1,59 +1,48 @@
 """An upload becomes a new version of each catalogue that it changes."""
 
+import contextlib
 import dataclasses
 import io
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from services.ingest import readers
+from services.ingest import readers, sources
 from services.ingest.archives import Unpacker
-from services.ingest.cleaning import clean, plain
+from services.ingest.editions import ChangedError, Edition, publish
 from services.ingest.merging import merge
+from services.ingest.names import people, same_name
 from services.ingest.raw import Dropped, RawSong
-from shared.catalogues import MAX_NAME, Catalogues, Song, artist_key
+from services.ingest.report import Report
+from shared.catalogues import Catalogues, Song, artist_key
 from shared.errors import SixteenError
 from shared.progress import Progress, part, silent
 from shared.settings import settings
 from shared.store import Json, Store
-from shared.text import Verse
-from shared.uploads import save_upload, upload_files
+from shared.uploads import note_artists, save_upload, upload_files
 
-_MAX_LISTED = 1000  # dropped items in one report
+_READING = 0.3  # its share of the time
 
 
 @dataclasses.dataclass(frozen=True)
 class _Found:
-    source: str
     stated: str  # the artist that the file names
     folder: str  # the artist that its place suggests
-    title: str
-    verses: list[Verse]
+    aliases: tuple[str, ...]
+    source: sources.Source
 
 
-def _name(text: str | None) -> str:
-    return " ".join(plain(text or "").split())[:MAX_NAME]
-
-
-def _verses(raw: RawSong) -> list[Verse]:
-    """Raises with the reason where a song cannot serve."""
-    limits = settings()
-    lines = [line for line in raw.lyrics.splitlines() if line.strip()]
-    if len(lines) > limits.max_song_lines:
-        raise SixteenError(
-            f"it has {len(lines):,} lines and a song may have {limits.max_song_lines:,} (SIXTEEN_MAX_SONG_LINES); "
-            "split it into songs"
+def _song(raw: RawSong, place: PurePosixPath, named: str) -> _Found | Dropped:
+    folder = sources.name(place.parent.name)
+    try:
+        stated, source = sources.clean(
+            raw, place.stem if readers.suffix_of(place.name) else place.name, named or folder
         )
-    if any(len(line) > limits.max_line_chars for line in lines):
-        raise SixteenError(
-            f"it has a line of more than {limits.max_line_chars:,} characters (SIXTEEN_MAX_LINE_CHARS); "
-            "put each bar on a line of its own"
-        )
-    if not (verses := clean(raw.lyrics)):
-        raise SixteenError("it holds no lyrics")
-    return verses
+    except SixteenError as error:
+        return Dropped(raw.source, str(error))
+    return _Found(stated, folder, raw.aliases, source)
 
 
-def _read(store: Store, upload: str, progress: Progress) -> Iterator[_Found | Dropped]:
+def _read(store: Store, upload: str, named: str, progress: Progress) -> Iterator[_Found | Dropped]:
     files = upload_files(store, upload)
     unpacker = Unpacker(settings().max_upload_bytes)
     for index, (upload_name, path) in enumerate(files):
@@ -66,58 +55,78 @@ def _read(store: Store, upload: str, progress: Progress) -> Iterator[_Found | Dr
                 place = PurePosixPath(file[0])
                 for raw in readers.read(*file):
                     progress((index + unpacker.share) / len(files), f"reading {place.name}")
-                    yield raw if isinstance(raw, Dropped) else _song(raw, place)
+                    yield raw if isinstance(raw, Dropped) else _song(raw, place, named)
 
 
-def _song(raw: RawSong, place: PurePosixPath) -> _Found | Dropped:
-    try:
-        verses = _verses(raw)
-    except SixteenError as error:
-        return Dropped(raw.source, str(error))
-    title = _name(raw.title) or _name(place.stem if place.suffix.lower() in readers.READERS else place.name)
-    return _Found(raw.source, _name(raw.artist), _name(place.parent.name), title, verses)
+def _credits(song: _Found, artist: str) -> bool:
+    return any(same_name(name, artist) for name in (song.stated, *people(song.stated), *(song.source.featured or ())))
 
 
-def _by_artist(found: list[_Found], named: str | None, dropped: list[Dropped]) -> list[list[Song]]:
+def _by_artist(found: list[_Found], named: str, dropped: list[Dropped]) -> list[tuple[str, list[_Found]]]:
     """A name given with the upload renames one artist's songs, but picks from several: artists never mix."""
     several = len({artist_key(song.stated) for song in found if song.stated}) > 1
-    groups: dict[str, list[Song]] = {}
+    groups: dict[str, tuple[str, list[_Found]]] = {}
     for song in found:
-        if named and several and song.stated and artist_key(song.stated) != artist_key(named):
-            dropped.append(Dropped(song.source, f"it is by {song.stated}; leave out --artist to keep every artist"))
-        elif artist := _name(named) or song.stated or song.folder:
-            groups.setdefault(artist_key(artist), []).append(Song(artist, song.title, song.verses))
+        if named and several and song.stated and not _credits(song, named):
+            reason = f"it is by {song.stated}; leave out --artist to keep every artist"
+            dropped.append(Dropped(song.source.file, reason))
+        elif artist := named or (song.folder if _credits(song, song.folder) else song.stated or song.folder):
+            if named and song.stated and not _credits(song, named):
+                song = dataclasses.replace(song, aliases=(*song.aliases, song.stated))
+            elif song.stated and not song.source.lead and not same_name(song.stated, artist):
+                song = dataclasses.replace(song, source=dataclasses.replace(song.source, lead=song.stated))
+            groups.setdefault(artist_key(artist), (artist, []))[1].append(song)
         else:
-            dropped.append(Dropped(song.source, "it names no artist; give one with --artist"))
+            dropped.append(Dropped(song.source.file, "it names no artist; give one with --artist"))
     return list(groups.values())
 
 
-def _publish(catalogues: Catalogues, uploaded: list[Song], upload: str) -> Json:
-    while True:  # again, if another worker publishes first
-        current = catalogues.latest(uploaded[0].artist)
-        artist, version = (current["artist"], current["version"]) if current else (uploaded[0].artist, 0)
-        existing = catalogues.songs(artist, version) if current else []
-        merged = merge(existing, [dataclasses.replace(song, artist=artist) for song in uploaded])
-        if merged.songs == existing or catalogues.publish(artist, version + 1, merged.songs, upload):
-            changes = {"added": merged.added, "corrected": merged.corrected, "unchanged": merged.unchanged}
-            return {**catalogues.find(artist), **changes}
+def _extended(catalogues: Catalogues, artist: str, found: list[_Found], report: Report) -> Edition | None:
+    """None where nothing changes."""
+    old = Edition.open(catalogues, artist)
+    exported = catalogues.songs(artist, old.version) if old.version else []
+    merged = merge(old.sources, exported, [song.source for song in found])
+    stated = (sources.name(alias) for song in found for alias in song.aliases if alias not in old.guests)
+    changed = merged.added + merged.corrected
+    aliases = list(dict.fromkeys([*old.aliases, *stated])) if changed else old.aliases
+    new = dataclasses.replace(old, sources=merged.sources, aliases=aliases)
+    report.add(new, merged.added, merged.corrected, unchanged=len(found) - len(changed))
+    # A song that is all a guest's is kept, to be reclaimed. One that only repeats others changes nothing.
+    worth_keeping = changed and (new.songs != exported or any(song.guests for song in new.compiled))
+    return new if worth_keeping and new.songs else None
+
+
+def _apply(store: Store, upload: str, found: list[_Found], named: str, report: Report, progress: Progress) -> None:
+    """Prepares every catalogue before it changes any."""
+    catalogues, ready, done = Catalogues(store), [], 0
+    with contextlib.ExitStack() as drafts:
+        for name, songs in _by_artist(found, named, report.dropped):
+            share = part(progress, done / len(found), (done := done + len(songs)) / len(found), f"{name}: ")
+            if edition := _extended(catalogues, name, songs, report):
+                draft = drafts.enter_context(store.draft())
+                ready.append((draft, edition.write(store, draft, share) | {"upload": upload}))
+        for draft, manifest in ready:
+            publish(catalogues, draft, manifest)
 
 
 def ingest(store: Store, upload: str, artist: str | None = None, progress: Progress = silent) -> Json:
-    """Reads the whole upload before it changes any catalogue, and reports what it kept and dropped."""
-    items = list(_read(store, upload, part(progress, 0, 0.9)))
-    dropped = [item for item in items if isinstance(item, Dropped)]
-    groups = _by_artist([item for item in items if isinstance(item, _Found)], artist, dropped)
-    if not groups:
+    """Reports what it kept and dropped."""
+    named = sources.name(artist)
+    items = list(_read(store, upload, named, part(progress, 0, _READING)))
+    found = [item for item in items if isinstance(item, _Found)]
+    note_artists(store, upload, filter(None, {named, *(name for song in found for name in (song.stated, song.folder))}))
+    while True:  # again, if another worker publishes first
+        report = Report([item for item in items if isinstance(item, Dropped)])
+        with contextlib.suppress(ChangedError):
+            _apply(store, upload, found, named, report, part(progress, _READING, 1))
+            break
+
+    if not (body := report.body(Catalogues(store)))["artists"]:
+        dropped = report.dropped
         causes = [f"{item.source}: {item.reason}." for item in dropped[:3]] or ["It holds no songs."]
         more = f" And {len(dropped) - 3:,} more." if len(dropped) > 3 else ""
         raise SixteenError(f"Nothing was ingested. {' '.join(causes)}{more}")
-    progress(0.9, "saving")  # the last chance to cancel
-    return {
-        "artists": [_publish(Catalogues(store), songs, upload) for songs in groups],
-        "dropped": [dataclasses.asdict(item) for item in dropped[:_MAX_LISTED]],
-        "dropped_count": len(dropped),
-    }
+    return body
 
 
 def ingest_folder(store: Store, folder: Path) -> list[Song]:

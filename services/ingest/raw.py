@@ -9,6 +9,8 @@ class RawSong:
     artist: str | None  # as the file states it
     title: str | None
     lyrics: str
+    featured: list[str] | None = None  # None where the file does not say who else is on the song
+    aliases: tuple[str, ...] = ()  # the artist's other names
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,23 +1,36 @@
 """The trainer's tasks."""
 
-from shared.messages import PROMOTE, TRAIN
+from typing import TYPE_CHECKING
+
+from shared.messages import PROMOTE, REPLACE, TRAIN
 from shared.progress import Progress
 from shared.settings import settings
 from shared.store import Json, Store
 from shared.worker import Next, Worker
 
+if TYPE_CHECKING:
+    from services.trainer.training import Trainer
+
 worker = Worker("trainer")
 app = worker.app
 
 
-@worker.handles(TRAIN)
-def train(message: Json, progress: Progress) -> Next:
+def _trainer() -> "Trainer":
     # Imported late: torch costs seconds and 300 MB, which a stack that only writes is spared.
     from services.trainer.training import Trainer
 
-    trainer = Trainer(Store(), settings().device)
+    return Trainer(Store(), settings().device)
+
+
+@worker.handles(TRAIN)
+def train(message: Json, progress: Progress) -> Next:
     if message["base"]:
-        return Next(PROMOTE, trainer.train_base(message["minutes"], progress))
+        return Next(PROMOTE, _trainer().train_base(message["minutes"], progress))
     if message["artist"]:
-        return Next(PROMOTE, trainer.train_artist(message["artist"], message["minutes"], progress))
-    return Next(PROMOTE, trainer.train_changed(message["minutes"], progress))
+        return Next(PROMOTE, _trainer().train_artist(message["artist"], message["minutes"], progress))
+    return Next(PROMOTE, _trainer().train_changed(message["minutes"], progress))
+
+
+@worker.handles(REPLACE)
+def replace(message: Json, progress: Progress) -> Next:
+    return Next(PROMOTE, _trainer().replace_retired(message["minutes"], progress) | {"deleted": message["artist"]})

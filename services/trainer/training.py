@@ -8,27 +8,17 @@ from services.trainer.adaptation import adapt
 from services.trainer.bases import export_base, fit_base, load_base, save_base
 from services.trainer.hardware import choose_device
 from shared import language
-from shared.catalogues import Catalogues, Song, command
-from shared.errors import SixteenError
+from shared.catalogues import Catalogues, Song, too_little
+from shared.errors import ConflictError, SixteenError
 from shared.models import Models
 from shared.progress import Progress, part, silent
 from shared.store import Json, Store, read_manifest
 from shared.vocabulary import MARKS, Vocabulary
 
 SHIPPED_BASE = Path(__file__).parent / "base"
-MIN_ARTIST_WORDS = 200
 MIN_BASE_WORDS = 40_000
 BASE_MINUTES, ARTIST_MINUTES = 20.0, 3.0
 _MUCH_FILTERED = 0.02  # of an artist's running words
-
-
-def _too_little(catalogue: Json) -> str | None:
-    if catalogue["words"] >= MIN_ARTIST_WORDS:
-        return None
-    return (
-        f"{catalogue['artist']!r} has {catalogue['words']:,} words, and training needs at least {MIN_ARTIST_WORDS} "
-        f"(ten songs do far better). Add more with {command('ingest PATH', catalogue['artist'])}."
-    )
 
 
 def _language_notice(artist: str, vocabulary: Vocabulary) -> list[str]:
@@ -65,13 +55,17 @@ class Trainer:
         with self.store.draft() as draft:
             lineage = {catalogue["artist"]: catalogue["version"] for catalogue in catalogues}
             manifest = save_base(base, songs, draft) | {"catalogues": lineage, "shipped": None, "training": report}
-            manifest = self.models.add_base(draft, export_base(draft, manifest, songs))
+            manifest = export_base(draft, manifest, songs)
+            if gone := [artist for artist in lineage if not self.catalogues.latest(artist)]:
+                raise ConflictError(f"{gone[0]!r} was deleted while the base was learning from them. Train it again.")
+            manifest = self.models.add_base(draft, manifest)
         notice = "Artist models use a new base once they are trained again: `sixteen train` does them all."
         return {"base": manifest, "models": [], "notices": [notice]}
 
     def _current_base(self, catalogue: Json) -> Json:
         """The newest base. The shipped one is copied into the store, so an upgrade never changes it under a model."""
-        bases, shipped = self.models.bases(), read_manifest(SHIPPED_BASE)
+        bases = [base for base in self.models.bases() if not self.models.is_retired(base["version"])]
+        shipped = read_manifest(SHIPPED_BASE)
         if bases and bases[-1]["shipped"] in (None, shipped["shipped"]):
             return bases[-1]
         with self.store.draft() as draft:
@@ -86,6 +80,7 @@ class Trainer:
             fitted = adapt(
                 load_base(folder, base), folder, self._songs(catalogue), draft, seconds, self.device, progress
             )
+            self.catalogues.find(catalogue["artist"])  # raises if they were deleted meanwhile
             return self.models.add(draft, lineage | fitted)
 
     def _notices(self, model: Json) -> list[str]:
@@ -93,7 +88,7 @@ class Trainer:
 
     def train_artist(self, artist: str, minutes: float | None = None, progress: Progress = silent) -> Json:
         catalogue = self.catalogues.find(artist)
-        if problem := _too_little(catalogue):
+        if problem := too_little(catalogue):
             raise SixteenError(problem)
         progress(0, "preparing the base")
         model = self._adapt(catalogue, self._current_base(catalogue), minutes, progress)
@@ -102,8 +97,8 @@ class Trainer:
     def train_changed(self, minutes: float | None = None, progress: Progress = silent) -> Json:
         """Every artist whose catalogue or base is newer than their model."""
         catalogues = self.catalogues.all() or [self.catalogues.find(None)]  # which explains that there are none
-        notices = [problem for catalogue in catalogues if (problem := _too_little(catalogue))]
-        if not (catalogues := [catalogue for catalogue in catalogues if not _too_little(catalogue)]):
+        notices = [problem for catalogue in catalogues if (problem := too_little(catalogue))]
+        if not (catalogues := [catalogue for catalogue in catalogues if not too_little(catalogue)]):
             raise SixteenError(notices[0])
         base, models = self._current_base(catalogues[0]), []
         for index, catalogue in enumerate(catalogues):
@@ -116,3 +111,18 @@ class Trainer:
                 models.append(model)
                 notices += self._notices(model)
         return {"base": None, "models": models, "notices": notices}
+
+    def replace_retired(self, minutes: float | None = None, progress: Progress = silent) -> Json:
+        """After a deletion: a new base where the newest was retired, and new models for all who stood on such a one."""
+        stranded, base, models, notices = self.models.on_retired_bases(), None, [], []
+        enough = sum(catalogue["words"] for catalogue in self.catalogues.all()) >= MIN_BASE_WORDS
+        if any(self.models.is_retired(newest["version"]) for newest in self.models.bases()[-1:]):
+            if enough:
+                base = self.train_base(minutes, part(progress, 0, 0.7))["base"]
+            else:
+                notices.append("Too few lyrics are left for a base, so the one that comes with Sixteen is used.")
+        for index, old in enumerate(stranded):
+            catalogue = self.catalogues.find(old["artist"])
+            share = part(part(progress, 0.7, 1), index / len(stranded), (index + 1) / len(stranded))
+            models.append(self._adapt(catalogue, self._current_base(catalogue), minutes, share))
+        return {"base": base, "models": models, "notices": notices}

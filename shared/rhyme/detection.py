@@ -97,12 +97,28 @@ def _detect(verses: list[list[Line]], coefficients: Coefficients) -> Iterator[Rh
         first = last
 
 
-def detect(verses: list[Verse], pronouncer: Pronouncer, coefficients: Coefficients | None = None) -> Iterator[Rhymes]:
-    """Each verse is judged by itself."""
+def _batches(verses: list[Verse], pronouncer: Pronouncer) -> Iterator[list[list[Line]]]:
     batch: list[list[Line]] = []
     lines = 0
     for number, verse in enumerate(verses, 1):
         batch.append(sounded(verse, pronouncer))
         if (lines := lines + len(verse)) >= _BATCH or number == len(verses):
-            yield from _detect(batch, coefficients or shipped())
+            yield batch
             batch, lines = [], 0
+
+
+def detect(verses: list[Verse], pronouncer: Pronouncer, coefficients: Coefficients | None = None) -> Iterator[Rhymes]:
+    """Each verse is judged by itself."""
+    for batch in _batches(verses, pronouncer):
+        yield from _detect(batch, coefficients or shipped())
+
+
+def end_chances(verses: list[Verse], pronouncer: Pronouncer, least: float) -> Iterator[tuple[Array, Array]]:
+    """Nearby lines [pairs, 2], counted through all the verses, that rhyme with at least that chance; and the chance."""
+    done = 0
+    for batch in _batches(verses, pronouncer):
+        if any(map(any, batch)):
+            nearby = line_pairs(batch, shipped())
+            likely = (chance := scheme.chances(nearby, shipped())) >= least
+            yield done + np.stack([nearby.first, nearby.second], 1)[likely], chance[likely]
+        done += sum(map(len, batch))

@@ -23,7 +23,7 @@ def _summary(manifest: Json) -> str:
     )
 
 
-def _describe_training(result: Json) -> str:
+def describe_training(result: Json) -> str:
     lines = [f"Base {result['base']['version']} {_summary(result['base'])}"] if result["base"] else []
     lines += [f"{model['artist']}: model {model['version']} {_summary(model)}" for model in result["models"]]
     return "\n".join(lines) or "Every model is up to date."
@@ -38,7 +38,7 @@ def _describe_training(result: Json) -> str:
 def train(as_json: bool, **options: object) -> None:
     """Train one artist, a base, or else every artist that changed."""
     result = Client().run("Training", "/v1/trainings", json=given(**options))
-    show(result, as_json, _describe_training)
+    show(result, as_json, describe_training)
     for text in result["notices"]:
         notice(text)
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from services.evaluator.profile import Profile, features
 from services.evaluator.rhyme_factor import rhyme_factor
 from services.evaluator.style import style_features
-from services.ingest.cleaning import clean
 from shared.catalogues import Song
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect
@@ -83,7 +82,7 @@ def test_the_rhyme_factor_equals_brute_force(verse):
     assert rhyme_factor(next(detect([verse], PRONOUNCER)), verse) == pytest.approx(expected)
 
 
-def test_unseen_verses_are_nearer_their_own_styles_profile(sample):
+def test_unseen_verses_are_nearer_their_own_styles_profile(sample, clean):
     styles = [
         [clean(path.read_text()) for path in sorted((sample / name).glob("*.txt"))] for name in ("trap", "storyteller")
     ]

@@ -14,7 +14,6 @@ from services.evaluator.corpus import CodedVerses
 from services.generator.copy_guard import CopyGuard
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
-from services.ingest.cleaning import clean
 from shared import language
 from shared.catalogues import Catalogues
 from shared.errors import SixteenError
@@ -102,7 +101,7 @@ def test_the_guard_stops_copies_that_would_otherwise_be_made(voice, songs):
 
 
 @pytest.mark.parametrize("longest", [6, 9])
-def test_the_guard_covers_line_breaks_and_the_bases_songs(voice, songs, sample, longest):
+def test_the_guard_covers_line_breaks_and_the_bases_songs(voice, songs, sample, clean, longest):
     base_song = verse_words(clean(min((sample / "battle").glob("*.txt")).read_text())[0])
     guard = CopyGuard(voice, longest)
     for text in (songs[0], base_song):

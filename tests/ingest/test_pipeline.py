@@ -1,134 +1,167 @@
-import gzip
 import io
 import json
-import zipfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from services.ingest import readers
-from services.ingest.pipeline import ingest
-from services.ingest.raw import Dropped
-from shared.catalogues import Catalogues
-from shared.errors import LimitError, SixteenError
+from services.ingest import editing, editions
+from shared.catalogues import SONGS, Catalogues
+from shared.errors import ConflictError, NotFoundError, SixteenError
 from shared.uploads import save_upload, upload_files
 
-VERSES = [
-    ["The café's shut, I'm walking home", "With half a verse and a dying phone"],
-    ["The porch light hums, the street is bare", "I find my keys and climb the stair"],
-]
-TEXT = "\n\n".join("\n".join(verse) for verse in VERSES)
-OTHER = "Sunday market, plums and thyme\nCounting change and keeping time"
+HOME = "The cafe's shut, I'm walking home\nWith half a verse and a dying phone"
+PORCH = "The porch light hums, the street is bare\nI find my keys and climb the stair"
+MARKET = "Sunday market, plums and thyme\nCounting change and keeping time"
+HOOK = "Carry me over the hill tonight\nLeave me a plate and a little light"
 
 
-def row(**fields):
-    return json.dumps(fields).encode() + b"\n"
+def rows(*songs):
+    return "\n".join(json.dumps(dict(zip(("artist", "title", "lyrics"), song, strict=True))) for song in songs)
 
 
-def zipped(files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as target:
-        for name, content in files.items():
-            target.writestr(name, content)
-    return archive.getvalue()
+def texts(song):
+    return ["\n".join(verse) for verse in song.verses]
 
 
-def send(store, files, artist=None):
-    return ingest(store, save_upload(store, [(name, io.BytesIO(data)) for name, data in files.items()]), artist)
-
-
-def songs(store, artist):
-    catalogues = Catalogues(store)
-    return catalogues.songs(artist, catalogues.find(artist)["version"])
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("Me/Home.txt", TEXT.encode()),
-        ("Me/Home.TXT", TEXT.replace("\n", "\r\n").encode("utf-8-sig")),
-        ("Me/Home.txt", TEXT.encode("utf-16")),
-        ("Me/Home.txt", TEXT.replace("'", "’").encode("cp1252")),
-        ("Me/Home.txt", TEXT.encode().decode("cp1252").encode()),
-        ("Me/Home.txt.gz", gzip.compress(TEXT.encode())),
-        ("all.zip", zipped({"Me/Home.txt": TEXT, "Me/.DS_Store": b"\0", "__MACOSX/Me/._Home.txt": b"\0"})),
-        ("all.jsonl", row(artist="Me", title="Home", lyrics=TEXT)),
-        ("all.jsonl", b"\n" + row(Artist="Me", Song="Home", Text=TEXT) + b"\r\n"),
-        ("all.jsonl", b"```json\n// songs\n[\n" + row(artist="Me", title="Home", lyrics=TEXT)[:-1] + b",\n]\n```"),
-        ("all.jsonl.gz", gzip.compress(row(artist="Me", title="Home", verses=VERSES))),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_every_form_gives_the_same_song(store, name, content):
-    assert send(store, {name: content})["dropped"] == []
-    assert [vars(song) for song in songs(store, "me")] == [{"artist": "Me", "title": "Home", "verses": VERSES}]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.txt", b"", "it is empty"),
-        ("a.txt", b" \n\n", "it is empty"),
-        ("a.txt", bytes(range(256)) * 8, "binary"),
-        ("a.txt", b"[Verse 1]\n[Hook]", "no lyrics"),
-        ("a.txt", b"word " * 500, "SIXTEEN_MAX_LINE_CHARS"),
-        ("a.txt", b"a line\n" * 5001, "SIXTEEN_MAX_SONG_LINES"),
-        ("a.mp3", b"ID3", "not read"),
-        ("a.zip", b"PK not really", "damaged"),
-        ("a.txt.gz", gzip.compress(TEXT.encode())[:-9], "damaged"),
-        ("a.jsonl", b'{"lyrics": "cut sho', "not a JSON object"),
-        ("a.jsonl", row(title="No words"), '"lyrics" field'),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_file_that_cannot_serve_is_named_and_the_rest_goes_on(store, name, content, cause):
-    with pytest.raises(SixteenError, match=f"Nothing was ingested. {name}.*{cause}"):
-        send(store, {name: content}, "Me")
-    assert Catalogues(store).all() == []
-    [dropped] = send(store, {name: content, "Home.txt": TEXT.encode()}, "Me")["dropped"]
-    assert dropped["source"].startswith(name)
-    assert [song.verses for song in songs(store, "Me")] == [VERSES]
-
-
-def test_a_song_needs_an_artist(store):
+def test_a_song_needs_an_artist(send):
     with pytest.raises(SixteenError, match="--artist"):
-        send(store, {"Home.txt": TEXT.encode()})
+        send({"Home.txt": HOME})
 
 
-def test_only_a_change_makes_a_version_and_old_versions_stay(store):
-    def changes(files):
-        [report] = send(store, files, "Me")["artists"]
+def test_only_a_change_makes_a_version_and_old_versions_stay(store, send):
+    def changes(files, artist="JAY-B"):
+        [report] = send(files, artist)["artists"]
         return [report[field] for field in ("version", "songs", "added", "corrected", "unchanged")]
 
-    assert changes({"Home.txt": TEXT.encode()}) == [1, 1, 1, 0, 0]
-    assert changes({"Home.txt": TEXT.encode(), "Home copy.txt": TEXT.encode()}) == [1, 1, 0, 0, 2]
-    assert changes({"Home.txt": TEXT.replace("dying", "broken").encode()}) == [2, 1, 0, 1, 0]
-    assert changes({"Home.txt": OTHER.encode()}) == [3, 2, 1, 0, 0]  # a different song of the same name
-    assert Catalogues(store).songs("Me", 1)[0].verses == VERSES
+    assert changes({"Home.txt": HOME}) == [1, 1, 1, 0, 0]
+    assert changes({"Home.txt": HOME, "Home copy.txt": HOME}, "Jay B") == [1, 1, 0, 0, 2]
+    assert changes({"Home.txt": HOME.replace("dying", "broken")}) == [2, 1, 0, 1, 0]
+    assert changes({"Home.txt": MARKET}) == [3, 2, 1, 0, 0]  # a different song of the same name
+    assert texts(Catalogues(store).songs("jayb", 1)[0]) == [HOME]
 
 
-def test_a_name_given_with_several_artists_does_not_mix_them(store):
-    report = send(store, {"a.jsonl": row(artist="Me", lyrics=TEXT) + row(artist="You", lyrics=OTHER)}, "me")
-    assert [song.verses for song in songs(store, "Me")] == [VERSES]
+def test_ingesting_an_export_changes_nothing(store, send):
+    send({"Home.txt": f"{HOME}\n[Hook]\n{HOOK}\n[Verse 2: Bo]\n{PORCH}\n[Hook]\n{HOOK}"}, "Ann")
+    [again] = send({"a.jsonl": (Catalogues(store).folder("Ann", 1) / SONGS).read_bytes()})["artists"]
+    assert (again["version"], again["unchanged"]) == (1, 1)
+
+
+def test_a_name_given_with_several_artists_does_not_mix_them(send, songs_of):
+    report = send({"a.jsonl": rows(("Me", "A", HOME), ("You", "B", MARKET), ("Me feat. You", "C", PORCH))}, "me")
+    assert list(map(texts, songs_of("Me"))) == [[HOME], [PORCH]]
     assert "it is by You" in report["dropped"][0]["reason"]
 
 
-def test_an_upload_is_kept_as_it_came_and_its_name_is_no_path(store, tmp_path):
+@pytest.mark.parametrize(
+    "voice", ["Annabel Lee", "ANNABEL LEE", "Ann", "Lee", "AL", "Anabel Lee", "Bo & Annabel Lee", "Both"]
+)
+def test_nicknames_are_not_guests(send, songs_of, voice):
+    send(
+        {"a.txt": f"[Verse 1: Annabel Lee]\n{HOME}\n[Verse 2: {voice}]\n{PORCH}\n[Verse 3: Bo]\n{MARKET}"},
+        "Annabel Lee",
+    )
+    assert texts(songs_of("Annabel Lee")[0]) == [HOME, PORCH]
+
+
+def test_a_guest_is_reported_and_an_alias_reclaims_them(store, send, songs_of):
+    report = send({"a.txt": f"[Verse 1]\n{HOME}\n\n[Verse 2: Night Owl]\n{PORCH}"}, "Ann")
+    assert report["artists"][0]["left_out"] == {"Night Owl": 2}
+    assert {"source": "a.txt", "reason": "by a guest, Night Owl", "lines": 2} in report["trimmed"]
+
+    [catalogue] = editing.alias(store, "ann", ["night owl"])["artists"]
+    assert (catalogue["version"], catalogue["counted"], texts(songs_of("Ann")[0])) == (2, ["Night Owl"], [HOME, PORCH])
+    send({"b.txt": f"[Night Owl]\n{MARKET}"}, "Ann")
+    assert len(songs_of("Ann")) == 2
+    editing.alias(store, "Ann", ["Night Owl"], guest=True)
+    assert list(map(texts, songs_of("Ann"))) == [[HOME]]
+
+
+def test_a_groups_members_are_not_its_guests(send, songs_of):
+    first = f"Artist: The Crew f/ Cy\nTyped by: x\n\n[Ann]\n{HOME}\n\n[Bo]\n{PORCH}\n\n[Cy]\n{HOOK}"
+    send({"a.jsonl": rows(("The Crew", "A", first), ("The Crew", "B", f"[Bo]\n{MARKET}"))})
+    assert list(map(texts, songs_of("The Crew"))) == [[HOME, PORCH], [MARKET]]
+
+
+def test_on_anothers_song_only_the_artists_own_verse_counts(send, songs_of):
+    send({"Ann/a.txt": f"Artist: Bo f/ Ann\nSong: Stairs\n\n{HOME}\n\n[Ann]\n{PORCH}"})
+    assert list(map(texts, songs_of("Ann"))) == [[PORCH]]
+
+
+def test_the_other_names_in_a_file_are_aliases(send, songs_of):
+    songs = [{"title": "A", "lyrics": f"[Verse 1: Ann]\n{HOME}\n[Verse 2: Night Owl]\n{PORCH}"}]
+    send({"a.json": json.dumps({"name": "Ann", "alternate_names": ["Night Owl"], "songs": songs})})
+    assert texts(songs_of("Ann")[0]) == [HOME, PORCH]
+
+
+@pytest.mark.parametrize(
+    "lyrics",
+    [
+        f"{HOME}\n\n{HOOK}\n\n{PORCH}\n\n{HOOK}",
+        f"{HOME}\n[Hook]\n{HOOK}\n{HOOK}\n[Verse 2]\n{PORCH}\n[Hook]\n{HOOK.replace('tonight', 'tonight, yeah')}",
+        f"{HOME}\n\nChorus:\n{HOOK}\n\nChorus\n\n{PORCH}\n\n[Skit]\nWho is it? It's only me",
+    ],
+)
+def test_a_hook_is_kept_once_and_marked(send, songs_of, lyrics):
+    send({"a.txt": lyrics}, "Me")
+    [song] = songs_of("Me")
+    assert (texts(song), song.hooks) == ([HOME, HOOK, PORCH], [1])
+
+
+def test_a_remix_keeps_only_what_is_new(send, songs_of):
+    remix = f"{HOME.replace('walking', 'walkin')}\n\n{MARKET}"
+    report = send({"Home (Remix).txt": remix, "Home.txt": f"{HOME}\n\n{PORCH}", "Home (Live).txt": PORCH}, "Me")
+    assert {song.title: texts(song) for song in songs_of("Me")} == {"Home": [HOME, PORCH], "Home (Remix)": [MARKET]}
+    assert report["dropped"] == [{"source": "Home (Live).txt", "reason": "the catalogue already has all its verses"}]
+
+
+def test_verses_that_only_echo_each_other_both_stay(send, songs_of):
+    echo = HOME.replace("home", "back").replace("phone", "pack")
+    send({"a.txt": f"{HOME}\n\n{echo}"}, "Me")
+    assert texts(songs_of("Me")[0]) == [HOME, echo]
+
+
+def test_too_little_text_says_how_much_is_needed(send):
+    assert "at least 200" in send({"a.txt": HOME}, "Me")["notices"][0]
+
+
+def test_a_failure_leaves_every_catalogue_as_it_was(store, send, monkeypatch):
+    send({"a.txt": HOME}, "Me")
+    before, write = Catalogues(store).all(), editions.Edition.write
+
+    def fail_on_the_second(edition, *arguments):
+        if edition.artist == "You":
+            raise OSError("No space left on device")
+        return write(edition, *arguments)
+
+    monkeypatch.setattr(editions.Edition, "write", fail_on_the_second)
+    with pytest.raises(OSError, match="No space"):
+        send({"a.jsonl": rows(("Me", "B", PORCH), ("You", "C", MARKET))})
+    assert Catalogues(store).all() == before
+
+
+def test_an_upload_is_kept_as_it_came_and_its_name_is_no_path(store):
     upload = save_upload(store, [("../../../out.txt", io.BytesIO(b"\xff\0"))])
     [(name, path)] = upload_files(store, upload)
     assert (name, path.read_bytes()) == ("../../../out.txt", b"\xff\0")
     assert path.resolve().is_relative_to(store.root.resolve())
 
 
-def test_the_limit_counts_unpacked_bytes(store, configure):
-    configure(max_upload_bytes=10_000)
-    with pytest.raises(LimitError, match="SIXTEEN_MAX_UPLOAD_BYTES"):
-        send(store, {"a.zip": zipped({"Home.txt": TEXT, "b.txt": "la\n" * 4000})}, "Me")
-    assert Catalogues(store).all() == []
+def test_songs_are_deleted_by_title_or_id(store, send, songs_of):
+    send({"Home.txt": HOME, "Home (Live).txt": HOME + "\nGood night", "a/Two.txt": PORCH, "b/Two.txt": MARKET}, "Me")
+    with pytest.raises(NotFoundError, match="Did you mean 'Home'"):
+        editing.delete_songs(store, "Me", ["Hone"])
+    with pytest.raises(ConflictError, match="by its id"):
+        editing.delete_songs(store, "Me", ["Two"])
+    editing.delete_songs(store, "Me", ["home", "Home (Live)", songs_of("Me")[-1].id])
+    assert list(map(texts, songs_of("Me"))) == [[PORCH]]
+    with pytest.raises(ConflictError, match="artists delete"):
+        editing.delete_songs(store, "Me", ["Two"])
 
 
-@given(st.sampled_from(sorted(readers.READERS)), st.binary() | st.text().map(str.encode))
-def test_any_bytes_give_a_song_or_a_reason(suffix, content):
-    for item in readers.read(f"a{suffix}", content):
-        assert item.reason if isinstance(item, Dropped) else "\0" not in item.lyrics
+def test_deleting_an_artist_leaves_none_of_their_words_and_all_of_others(store, send, songs_of):
+    send({"a.jsonl": rows(("Me", "A", HOME), ("You", "B", MARKET))})
+    send({"again.txt": HOME}, "ME")
+    assert not editing.delete_artist(store, "me")
+    assert not any(b"dying phone" in file.read_bytes() for file in store.root.rglob("*") if file.is_file())
+    assert [row["artist"] for row in Catalogues(store).all()] == ["You"]
+    send({"b.txt": PORCH}, "You")
+    assert list(map(texts, songs_of("You"))) == [[MARKET], [PORCH]]

@@ -4,19 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared.catalogues import DEMO_ARTIST, Catalogues, Song, artist_key, command
+from shared.catalogues import DEMO_ARTIST, Catalogues, artist_key, command
 from shared.errors import NotFoundError, SixteenError
 
 
 def holding(store, *artists):
     catalogues = Catalogues(store)
     for artist in artists:
-        catalogues.publish(artist, 1, [Song(artist, "One", [["A line of mine"]])], "upload")
+        with store.draft() as draft:
+            catalogues.publish(draft, {"artist": artist, "version": 1})
     return catalogues
 
 
 def test_a_name_matches_however_it_is_typed():
     assert artist_key("MC Café-9") == artist_key("mc cafe 9") != artist_key("MC Cafe 8")
+    assert artist_key("Ca$h Flow") == artist_key("cash flow")
     assert artist_key("!!!") != artist_key("???")
 
 

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from services.ingest.cleaning import clean
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import endings
 from shared.rhyme.detection import detect
@@ -125,7 +124,7 @@ def test_a_long_verse_is_judged_the_same_in_blocks(monkeypatch):
     assert rhymes(*verse).rhymed.tolist() == whole.rhymed.tolist()
 
 
-def test_songs_written_in_couplets_are_heard_so(sample):
+def test_songs_written_in_couplets_are_heard_so(sample, clean):
     """Among verses of the sample, shuffling the lines must lose most of the adjacent rhymes."""
     songs = [clean(path.read_text()) for path in sorted((sample / "battle").glob("*.txt"))]
     written = [verse for song in songs for verse in song if len(verse) == 16]

@@ -2,9 +2,9 @@ import pytest
 
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
+from services.ingest.editing import delete_artist
 from services.ingest.pipeline import ingest_folder
 from services.trainer.training import SHIPPED_BASE, Trainer
-from shared.catalogues import Catalogues, Song
 from shared.errors import SixteenError
 from shared.models import Models
 from shared.options import WriteOptions
@@ -17,16 +17,12 @@ def verse(store, artist):
     return write_verses(Voices(store).promoted(artist), WriteOptions(lines=4))[0]["lines"]
 
 
-def add(store, artist, lines):
-    Catalogues(store).publish(artist, 1, [Song(artist, "One", [lines])], "upload")
-
-
 def test_the_shipped_base_is_small():
     assert sum(file.stat().st_size for file in SHIPPED_BASE.iterdir()) < 15_000_000
 
 
-def test_too_little_text_says_how_much_is_needed(store):
-    add(store, "Me", ["Just one line"])
+def test_too_little_text_says_how_much_is_needed(store, send):
+    send({"One.txt": "Just one line"}, "Me")
     trainer = Trainer(store, "cpu")
     for train in (lambda: trainer.train_artist("Me"), trainer.train_changed):
         with pytest.raises(SixteenError, match="has 3 words, and training needs at least 200"):
@@ -36,9 +32,10 @@ def test_too_little_text_says_how_much_is_needed(store):
     assert Models(store).bases() == []
 
 
-def test_a_new_artist_brings_their_own_words_and_changes_nobody_else(trained_copy):
+def test_a_new_artist_brings_their_own_words_and_changes_nobody_else(trained_copy, send):
     store, before = trained_copy, verse(trained_copy, "trap")
-    add(store, "Me", [f"Damn, we rode through Zorbville at {hour} in the rain" for hour in range(30)])
+    lines = (f"Damn, we rode through Zorbville at {hour} in the rain" for hour in range(30))
+    send({"One.txt": "\n".join(lines)}, "Me", store)
     result = Trainer(store, "cpu").train_changed(BRIEF)
     [model] = result["models"]
     assert (model["artist"], model["version"], model["base"], model["catalogue"]) == ("Me", 1, 1, 1)
@@ -78,3 +75,22 @@ def test_cancelled_training_saves_nothing(trained_copy):
         Trainer(trained_copy, "cpu").train_artist("trap", 1, cancel)
     assert len(Models(trained_copy).versions("trap")) == 1
     assert list(trained_copy.folder("drafts").iterdir()) == []
+
+
+@pytest.mark.parametrize(("deleted", "shipped"), [(["battle"], False), (["battle", "boom-bap", "storyteller"], True)])
+def test_a_base_that_learned_from_a_deleted_artist_is_replaced(trained_copy, sample, deleted, shipped):
+    store, models, trainer = trained_copy, Models(trained_copy), Trainer(trained_copy, "cpu")
+    ingest_folder(store, sample)
+    trainer.train_base(BRIEF)
+    models.promote("trap", trainer.train_artist("trap", BRIEF)["models"][0]["version"])
+
+    assert all(delete_artist(store, artist) for artist in deleted)
+    models.purge()
+    assert verse(store, "trap")  # the old model serves until there is a new one
+    [model] = trainer.replace_retired(BRIEF)["models"]
+    models.promote("trap", model["version"])
+    models.purge()
+
+    assert models.learned_from("battle") == []
+    assert [m["base"] for m in models.versions("trap")] == [1, 1 if shipped else 3]
+    assert verse(store, "trap")

@@ -1,0 +1,1 @@
+"""From lyrics as they were typed or scraped to sections of plain lines."""
