@@ -21,10 +21,11 @@ from bench.stock_loop import stock_steps
 from services.generator.voice import Voice, Voices
 from services.generator.writing import write_verses
 from services.ingest.pipeline import ingest_folder
-from services.trainer.bases import base_recipe, load_base, untrained
+from services.trainer.bases import MAX_WORDS, base_recipe, load_base, untrained
 from services.trainer.corpus import Corpus, hold_out
 from services.trainer.fitting import Fitter, validation_loss
 from services.trainer.hardware import choose_device, precision
+from services.trainer.lexicon import Lexicon
 from services.trainer.step_graph import StepGraph
 from services.trainer.training import Trainer
 from shared.catalogues import Catalogues, Song
@@ -54,7 +55,7 @@ def tokens_per_second(steps: Iterator[None], count: int, batch_tokens: int, devi
 
 def compare_training(songs: list[Song], gpu: torch.device, steps: int) -> bool:
     """From the same weights, on the same batches."""
-    base = untrained(songs)
+    base = untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS))
     training, validation = (Corpus.of(side, base.vocabulary, base.styles) for side in hold_out(songs))
     unseen, recipe = validation.for_validation(30_000), base_recipe(len(training), gpu)
     print(f"\nTraining: {steps} steps of {recipe.rows} x {recipe.steps} tokens, {len(base.vocabulary):,} words")

@@ -10,50 +10,62 @@ from pathlib import Path
 
 import torch
 
+from scripts.fitting import wordlist
+from scripts.fitting.seeded import Seeded
+from scripts.fitting.seeding import seeds
 from services.ingest.pipeline import ingest_folder
-from services.trainer.bases import Base, fit_base, save_base
+from services.trainer.bases import MAX_WORDS, SHIPPED_BASE, Base, save_base, untrained
+from services.trainer.corpus import Corpus, hold_out
+from services.trainer.fitting import Fitter, Recipe
 from services.trainer.hardware import choose_device
-from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE
-from services.trainer.training import SHIPPED_BASE
+from shared import runs
 from shared.catalogues import Song
 from shared.models import WEIGHTS
-from shared.phonetics.dictionary import in_dictionary
 from shared.progress import silent
-from shared.store import Store, write_manifest
+from shared.store import Json, Store, write_manifest
 from shared.vocabulary import MARKS
 
 SAMPLE = Path(__file__).parents[1] / "sixteen" / "sample"
-RAP_WEIGHT = 2  # the verse is ten times as long, and a century older
-POETS_WORD, POETS_SPELLING = 1.5, 6.0  # nats
+RECIPE = Recipe(rate=3e-3, dropout=0.3, decay=0.4, rows=64, max_epochs=20, patience=3)
+POETS_WORD = 0.7  # nats
+
+
+def fit(rap: list[Song], poems: list[Song], seconds: float) -> tuple[Base, Json]:
+    """It is validated on rap alone, and reads the rap twice in each pass of its cool-down."""
+    base, device = untrained(rap + poems, wordlist.choose(rap, poems, MAX_WORDS)), choose_device("auto")
+    learned, held, verse = (Corpus.of(songs, base.vocabulary, base.styles) for songs in (*hold_out(rap), poems))
+    learner = Seeded(base.network.to(device), seeds(base.vocabulary)).to(device)
+    finish = learned + held + learned + held + verse
+    report = Fitter(base.network, learner, learner.weights, RECIPE).fit(learned + verse, held, seconds, silent, finish)
+    learner.fold()
+    base.network.cpu()
+    return base, report
 
 
 @torch.no_grad()
 def lean_to_rap(base: Base, rap: list[Song]) -> None:
-    """A new writer starts among the rappers, not the poets, and is slow to use a word that only the poets have."""
+    """A new writer starts among the rappers, not the poets, and is slow to use a word that the rappers do not."""
     rappers = sorted({base.styles[song.artist] for song in rap})
     base.network.styles[ANYONE] = base.network.styles[rappers].mean(0)
-    used = Lexicon(rap).counts
-    for word, token in base.vocabulary.index.items():
-        if token >= len(MARKS) and not used[word]:
-            base.network.bias[token] -= POETS_WORD if in_dictionary(word) else POETS_SPELLING
+    base.network.bias[len(MARKS) :] -= POETS_WORD * (torch.tensor(base.vocabulary.counts[len(MARKS) :]) == 0)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("verse", type=Path)
-    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--minutes", type=float, default=25)
     parser.add_argument("--out", type=Path, default=SHIPPED_BASE)
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
         rap = ingest_folder(Store(Path(folder, "rap")), SAMPLE)
         verse = ingest_folder(Store(Path(folder, "verse")), arguments.verse)
-    base, report = fit_base(RAP_WEIGHT * rap + verse, 60 * arguments.minutes, choose_device("auto"), silent)
+    base, report = fit(rap, verse, 60 * arguments.minutes)
     lean_to_rap(base, rap)
 
     arguments.out.mkdir(exist_ok=True)
-    manifest = save_base(base, rap + verse, arguments.out)
+    manifest = save_base(base, rap, runs.collect(poem.words() for poem in verse), arguments.out)
     digest = hashlib.sha256((arguments.out / WEIGHTS).read_bytes()).hexdigest()[:16]
     write_manifest(arguments.out, manifest | {"styles": {}, "catalogues": {}, "shipped": digest, "training": report})
     print(report)

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import hashlib
 import json
+import math
 import re
 import shlex
 from pathlib import Path
@@ -16,6 +17,8 @@ DEMO_ARTIST = "Sixteen Demo"
 MAX_NAME = 200
 MIN_WORDS = 200  # to train on
 SONGS = "songs.jsonl"
+_TYPICAL = 1000  # verses
+_SCRAP = 4  # a verse of fewer lines is one
 _DOLLAR = re.compile(r"\$(?!\d)")
 
 
@@ -53,6 +56,13 @@ def tally(songs: list[Song]) -> dict[str, int]:
         "lines": sum(map(len, verses)),
         "words": sum(len(verse_words(verse)) for verse in verses),
     }
+
+
+def typical_verses(songs: list[Song]) -> list[Verse]:
+    """Those that a style is measured on, spread evenly through a large catalogue. Scraps count only where all are."""
+    verses = [verse for song in songs for verse in song.verses]
+    verses = [verse for verse in verses if len(verse) >= _SCRAP] or verses
+    return verses[:: math.ceil(len(verses) / _TYPICAL)]
 
 
 def save_songs(songs: list[Song], folder: Path) -> None:

@@ -8,7 +8,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from shared.catalogues import MAX_NAME
 from shared.errors import SixteenError
 from shared.language import LANGUAGES
-from shared.options import ENGINES, MIN_COPY, RHYME_LIMIT, WriteOptions
+from shared.options import ENGINES, MAX_DEPTH, MIN_COPY, RHYME_LIMIT, SYLLABLES, WriteOptions
 from shared.schemes import rhyme_groups
 from shared.settings import settings
 from shared.text import split_lines
@@ -105,7 +105,13 @@ class WriteRequest(Schema):
         strict=True, load_default=None, validate=between(0, MAX_SEED), metadata=about("Random if left out.")
     )
     temperature = fields.Float(load_default=_DEFAULT.temperature, validate=between(0.1, 2))
-    scheme = fields.String(load_default=None, metadata=about("Such as ABAB, repeated. Couplets if left out."))
+    scheme = fields.String(load_default=None, metadata=about("Such as ABAB, repeated. The artist's if left out."))
+    syllables = fields.Integer(
+        strict=True, load_default=None, validate=between(*SYLLABLES), metadata=about("In every line.")
+    )
+    rhyme_depth = fields.Integer(
+        strict=True, load_default=None, validate=between(1, MAX_DEPTH), metadata=about("Syllables in each end rhyme.")
+    )
     language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
     max_copy = MaxCopy(
         load_default=_DEFAULT.max_copy,
@@ -122,6 +128,11 @@ class WriteRequest(Schema):
                 rhyme_groups(request["scheme"], request["lines"])
             except SixteenError as error:
                 raise ValidationError(str(error), "scheme") from error
+
+    @validates_schema
+    def _depth_fits(self, request: dict[str, Any], **_: Any) -> None:
+        if (request["rhyme_depth"] or 0) > (request["syllables"] or MAX_DEPTH):
+            raise ValidationError("A rhyme cannot span more syllables than its line has.", "rhyme_depth")
 
 
 def _analyzable(text: str) -> None:

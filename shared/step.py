@@ -1,42 +1,37 @@
-"""The contract of the exported graph, which takes one step of a model and draws the next word.
+"""The contract of the exported graph, which takes one step of a model and shortlists the next word.
 
-For K candidate lines, H hidden units and V words (the base's, then the artist's own, then padding):
+For K lines, H hidden units and V words (the base's, then the artist's own, then one of padding):
 
-    token, budget  [K]        the word just written, and the syllables still to come
-    h, c           [K, H]     the LSTM's state
-    scale          [1]        one over the temperature
-    bias           [1, V]     added to the scaled scores: the artist's bias, penalties and masks
-    draws          [K, 2]     uniform random numbers, so that all randomness is the caller's
-    ADAPTER                   the artist's weights, so that one graph serves every artist of a base
+    token, budget  [K]            the word just written, and the syllables still to come
+    h, c           [K, H]         the LSTM's state
+    steer          [1 or K, V]    rewards, penalties and masks, which decide the shortlist along with the model
+    ADAPTER                       the artist's weights, so that one graph serves every artist of a base
+
+    words          [K, SHORTLIST]
+    likelihood     [K, SHORTLIST] the log of each one's chance, unsteered
 """
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnxruntime
 
 from shared.coefficients import Array
 from shared.errors import UnavailableError
 from shared.models import GRAPHS
 
-ADAPTER = ("style", "own_words", "gates_down", "gates_up", "out_down", "out_up")
-INPUTS = ("token", "budget", "h", "c", "scale", "bias", "draws", *ADAPTER)
-OUTPUTS = ("next_token", "probability", "next_h", "next_c")
-DISTRIBUTION = "distribution"  # a last output, for checks
+ADAPTER = ("style", "own_words", "bias", "gates_down", "gates_up", "out_down", "out_up")
+INPUTS = ("token", "budget", "h", "c", "steer", *ADAPTER)
+OUTPUTS = ("words", "likelihood", "next_h", "next_c")
+DISTRIBUTION = "distribution"  # a last output, for checks: the log chance of every word
 
-BLOCK = 128  # V is a multiple of this: a block is drawn first, then a word in it
+SHORTLIST = 32
 MASKED = -1e4
 
 Step = Callable[[dict[str, Array]], list[Array]]
 
 _CUDA = "CUDAExecutionProvider"
-
-
-def draws(rng: np.random.Generator, count: int) -> Array:
-    """Clear of 0 and 1, where rounding could land on a masked word."""
-    return rng.uniform(1e-5, 1 - 1e-5, (count, 2)).astype(np.float32)
 
 
 def load_graph(path: Path, provider: str = "CPUExecutionProvider") -> Any:

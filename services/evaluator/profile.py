@@ -5,16 +5,14 @@ import math
 
 import numpy as np
 
-from services.evaluator.rhyme_factor import rhyme_factor
 from services.evaluator.style import style_features
-from shared.catalogues import Song
+from shared.catalogues import Song, typical_verses
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect
+from shared.rhyme.factor import rhyme_factor
 from shared.store import Json
 from shared.text import Verse
 
-_MAX_VERSES = 1000  # spread evenly through a larger catalogue
-_MIN_LINES = 4
 _LEAST_SPREAD = 0.02  # so that a feature that an artist never varies cannot outweigh the rest
 
 
@@ -30,10 +28,8 @@ class Profile:
 
     @classmethod
     def of(cls, songs: list[Song], pronouncer: Pronouncer) -> "Profile":
-        """Each verse weighs as much as it has lines. Scraps count only where there is nothing longer."""
-        verses = [verse for song in songs for verse in song.verses]
-        verses = [verse for verse in verses if len(verse) >= _MIN_LINES] or verses
-        verses = verses[:: math.ceil(len(verses) / _MAX_VERSES)]
+        """Each verse weighs as much as it has lines."""
+        verses = typical_verses(songs)
         rows = list(map(features, detect(verses, pronouncer), verses))
         table, weights = np.array([list(row.values()) for row in rows]), list(map(len, verses))
         mean = np.average(table, 0, weights)

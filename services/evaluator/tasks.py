@@ -3,7 +3,6 @@
 import functools
 
 from services.evaluator import analysis, metrics, rhyming, scoring
-from services.evaluator.rhyme_factor import rhyme_factor
 from shared.catalogues import Catalogues
 from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, SCORE
 from shared.models import Models
@@ -12,6 +11,7 @@ from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.rhyme.detection import detect
+from shared.rhyme.factor import rhyme_factor
 from shared.store import Json, Store, read_manifest
 from shared.worker import Worker
 

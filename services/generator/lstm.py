@@ -1,32 +1,26 @@
-"""Engine `lstm`: each line is written from its rhyme backwards, and the best of several candidates is kept."""
-
-import itertools
-from collections import Counter
+"""Engine `lstm`: each line is written from its rhyme backwards."""
 
 import numpy as np
 
+from services.generator import style
+from services.generator.beam import Brief, Context, Line, search
 from services.generator.copy_guard import CopyGuard
-from services.generator.lines import Candidate, Context, draw_lines
+from services.generator.taste import TASTE
 from services.generator.voice import Voice
 from shared.coefficients import Array
 from shared.errors import SixteenError
 from shared.language import LANGUAGES
 from shared.options import WriteOptions
-from shared.schemes import rhyme_groups
 from shared.step import MASKED
+from shared.stock import slot
 from shared.text import Verse, words
-from shared.vocabulary import COMMA, VERSE
+from shared.vocabulary import COMMA, LINE, UNKNOWN, VERSE
 
-_CANDIDATES = 8  # for each line
-_ROUNDS = 8  # of candidates for one line, before its rhyme is begun again
+_ROUNDS = 4  # searches for one line, before its rhyme is begun again
 _RESTARTS = 12
-_SHORTEST, _LONGEST = 7, 16  # syllables in a bar
-
-# Penalties and rewards, in nats.
-_USED_WORD, _USED_PAIR, _USED_SOUND = 1.0, 2.0, 2.0  # by this verse
-_STOCK_PAIR = 3.0
-_PAUSE = 1.5  # a comma lets the model join two halves that have nothing to do with each other
-_RARITY = 0.5  # for each nat of a word's surprise out of context
+_HEARD = 4  # syllables of an end rhyme that can earn a reward
+_MEMORY = 24  # lines
+_WARMING = 0.3  # for each search after the first: a cold one only finds the same lines again
 
 
 class _StuckError(Exception):
@@ -38,16 +32,23 @@ class _Draft:
 
     def __init__(self, voice: Voice, options: WriteOptions, rng: np.random.Generator) -> None:
         self.voice, self.options, self.rng = voice, options, rng
-        self.groups = rhyme_groups(options.scheme or "AA"[: options.lines], options.lines)
+        self.groups, self.lengths = style.groups(voice, options, rng), style.lengths(voice, options, rng)
+        self.rewards = style.Rewards(voice, options)
         self.guard = None if options.max_copy is None else CopyGuard(voice, options.max_copy)
-        self.banned = np.where(voice.levels > LANGUAGES.index(options.language), MASKED, 0).astype(np.float32)
-        self.lines: list[Candidate] = []
+        self.lines: list[Line] = []
 
-        habits = np.array(voice.manifest["line_lengths"][_SHORTEST : _LONGEST + 1]) + 1.0
-        self.length = _SHORTEST + rng.choice(len(habits), 5, p=habits / habits.sum()).mean().round().astype(int)
+        self.steer = TASTE.fondness * voice.fondness
+        if TASTE.plain:
+            if not hasattr(voice, "eng"):
+                from wordfreq import zipf_frequency as z
+                voice.eng = voice.padded([z(w.strip("'"), "en") if not w.endswith("in'") else z(w[:-1] + "g", "en") - 1 for w in voice.vocabulary.spellings]).astype(np.float32)
+            self.steer += TASTE.plain * (voice.eng.clip(2, 4.5) - 4.5)
+        self.steer[voice.levels > LANGUAGES.index(options.language)] = MASKED
+        self.steer[[UNKNOWN, VERSE, LINE, -1]] = MASKED
+        self.steer[COMMA] = -TASTE.pause
 
-    def text(self, start: int = 0) -> Verse:
-        return [self.voice.vocabulary.render(line.tokens) for line in self.lines[start:]]
+    def text(self) -> Verse:
+        return [self.voice.vocabulary.render(line.tokens) for line in self.lines]
 
     def rhymes_with(self) -> list[int]:
         """The earlier lines that the next one must rhyme with."""
@@ -60,58 +61,60 @@ class _Draft:
             bias: Array = np.minimum.reduce([rhymes.partners(ends[i]) for i in earlier])
         else:
             bias = rhymes.openers(self.groups.count(self.groups[len(ends)])).copy()
+            gumbel = -np.log(self.rng.standard_exponential(len(bias), np.float32) + 1e-9)
+            bias += TASTE.opening_noise * self.options.temperature * gumbel
             for end in ends[-4:]:
-                bias[rhymes.same_sound(end)] -= _USED_SOUND
-        bias[ends[-32:]] = MASKED
+                bias[rhymes.same_sound(end)] -= TASTE.used_sound
+        bias[[COMMA, *ends[-32:]]] = MASKED
         return bias
 
-    def _repetition(self) -> Array:
-        """A word that the verse has lately used is less likely, by how much it says."""
-        bias = np.zeros_like(self.banned)
-        used = [token for line in self.lines[-16:] for token in line.tokens]
-        np.subtract.at(bias, used, _USED_WORD * (self.voice.surprise[used] / 4 - 1).clip(0, 1))
-        bias[COMMA] = -_PAUSE
-        return bias
+    def _memory(self) -> tuple[Array, Array]:
+        """For each word and each pair: the verse moves on from what it has said, but by way of its last line."""
+        voice, steer, pairs = self.voice, self.steer.copy(), -TASTE.stock * self.voice.base.stock
+        for age, line in enumerate(reversed(self.lines[-_MEMORY:])):
+            tokens = np.array(line.tokens)
+            pairs[slot(tokens[1:], tokens[:-1])] -= TASTE.used_pair
+            steer[tokens] -= (TASTE.used_word - TASTE.recall * (not age)) * voice.telling[tokens]
+            if not age:
+                subjects = tokens[voice.telling[tokens] > 0.5].tolist()
+                steer += TASTE.follow * voice.meanings.closeness(subjects) * voice.telling
+        return steer, pairs
 
-    def _merit(self, line: Candidate, pairs: Counter[tuple[int, int]]) -> float:
-        """Likelihood over that of the same words out of context: likelihood alone would choose bland lines."""
-        stock = self.voice.stock_pairs
-        worn = sum(_USED_PAIR * pairs[p] + _STOCK_PAIR * stock.get(p, 0) for p in itertools.pairwise(line.tokens))
-        gain = _RARITY * self.voice.surprise[line.tokens].sum() - sum(line.losses)
-        return float(gain - worn) / len(line.tokens)
+    def _brief(self, attempt: int) -> Brief:
+        rhymes, depth, earlier = self.voice.rhymes, self.options.rhyme_depth, self.rhymes_with()
+        steer, pairs = self._memory()
+        internal = self.rewards.rhyme * rhymes.answers(self.lines[-1].tokens if self.lines else [])
+        answered = self.lines[earlier[-1]].tokens if earlier else []
+        echo = rhymes.echo(answered, (depth or _HEARD) if earlier else 0)
+        return Brief(
+            self.lengths,
+            steer + internal,
+            self._ending() - internal,
+            pairs,
+            echo,
+            depth=len(echo) if depth else 0,
+            for_depth=0 if depth else self.rewards.depth,
+            for_rhyme=self.rewards.rhyme,
+            noise=TASTE.noise * (self.options.temperature + _WARMING * attempt),
+        )
 
-    def _original(self, line: Candidate) -> bool:
-        if not self.guard:
-            return True
-        return self.guard.allows(words(" ".join(self.text(-24))), self.voice.vocabulary.render(line.tokens))
+    def _original(self, line: Line) -> bool:
+        before = [self.voice.vocabulary.render(line.tokens) for line in self.lines[-_MEMORY // 2 :]]
+        return not self.guard or self.guard.allows(words(" ".join(before)), self.voice.vocabulary.render(line.tokens))
 
-    def next_line(self) -> Candidate:
-        voice, options = self.voice, self.options
-        blank = np.zeros(voice.hidden, np.float32)
-        context = self.lines[-1].context if self.lines else Context(VERSE, blank, blank)
-        constraints, ending = self.banned + self._repetition(), self._ending()
-        if (voice.bias + constraints + ending).max() < MASKED / 2:
-            raise _StuckError("The model knows too few rhymes for this --scheme. Use each letter fewer times.")
-        pairs = Counter(pair for line in self.lines for pair in itertools.pairwise(line.tokens))
-        problem = "No whole line came of this --temperature. Choose one nearer 1."
+    def next_line(self) -> Line:
+        blank = np.zeros((1, self.voice.hidden), np.float32)
+        context = self.lines[-1].context if self.lines else Context((VERSE,), blank, blank)
+        problem = "No line has both this --rhyme-depth and these --syllables. Ask for less depth."
         for attempt in range(_ROUNDS):
-            scale = 1 / (options.temperature + 0.1 * attempt)  # a cold model only draws the same lines again
-            bias = voice.bias * scale + constraints
-            budgets = self.length + self.rng.integers(-1, 2, _CANDIDATES)
-            candidates = filter(_well_formed, draw_lines(voice, context, budgets, bias + ending, bias, scale, self.rng))
-            for line in sorted(candidates, key=lambda line: -self._merit(line, pairs)):
+            brief = self._brief(attempt)
+            if (brief.steer + brief.ending).max() < MASKED / 2:
+                raise _StuckError("The model knows too few rhymes for this --scheme. Use each letter fewer times.")
+            for line in search(self.voice, context, brief, self.rng):
                 if self._original(line):
                     return line
-                problem = f"Every line found copies more than {options.max_copy} words. Raise --max-copy."
+                problem = f"Every line found copies more than {self.options.max_copy} words. Raise --max-copy."
         raise _StuckError(problem)
-
-
-def _well_formed(line: Candidate) -> bool:
-    """Three words or more, the first of them no comma, and no stutter."""
-    pairs = list(itertools.pairwise(token for token in line.tokens if token != COMMA))
-    if len(pairs) < 2 or line.tokens[0] == COMMA or len(set(pairs)) < len(pairs):
-        return False
-    return all(a != b for a, b in [*pairs, *itertools.pairwise(line.tokens)])
 
 
 def write(voice: Voice, options: WriteOptions, seed: int) -> Verse:
@@ -119,6 +122,8 @@ def write(voice: Voice, options: WriteOptions, seed: int) -> Verse:
     while len(draft.lines) < options.lines:
         try:
             draft.lines.append(draft.next_line())
+            if len(draft.lines) < options.lines:
+                draft.rewards.update(draft.text())
         except _StuckError as stuck:
             if (restarts := restarts + 1) > _RESTARTS:
                 raise SixteenError(str(stuck)) from None

@@ -2,14 +2,12 @@
 
 import dataclasses
 import functools
-import itertools
-import math
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from services.generator.meaning import Meanings, directions
 from services.generator.rhymes import RhymeIndex
 from shared import language, runs
 from shared.catalogues import Catalogues
@@ -18,31 +16,31 @@ from shared.models import RUNS, WEIGHTS, Models
 from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
-from shared.step import MASKED, OUTPUTS, Step, open_session
+from shared.step import OUTPUTS, Step, open_session
+from shared.stock import load_stock
 from shared.store import Json, Store, read_manifest
-from shared.vocabulary import UNKNOWN, VERSE, Vocabulary
+from shared.vocabulary import Vocabulary
 
-_WORN = 1500  # a pair is worn if the artist uses it about once in this many words
+_FONDEST = 2.0  # nats
+_PRIOR = 3000  # words of the base's, with which an artist's counts are smoothed
 
 
 @dataclasses.dataclass(frozen=True)
 class LoadedBase:
     step: Step
     runs: runs.Fingerprints
+    counts: list[int]
+    stock: Array
+    centre: Array
+    directions: Array
 
 
 def load_base(folder: Path, device: str) -> LoadedBase:
-    session = open_session(folder, device)
+    step = functools.partial(open_session(folder, device).run, OUTPUTS)
     fingerprints = np.asarray(np.load(folder / RUNS, mmap_mode="r"))
-    return LoadedBase(functools.partial(session.run, OUTPUTS), fingerprints)
-
-
-def _stock_pairs(songs: list[list[str]], vocabulary: Vocabulary) -> dict[tuple[int, int], float]:
-    """How worn each of the artist's commoner pairs of words is, from 0 to 1: "in the" and "I don't" are near 1."""
-    index = vocabulary.index
-    counts = Counter(pair for song in songs for pair in itertools.pairwise(index.get(word, UNKNOWN) for word in song))
-    share = _WORN / max(1, counts.total())
-    return {pair: 1 - math.exp(-share * (count - 1)) for pair, count in counts.items() if count > 2}
+    embedding, counts = load_file(folder / WEIGHTS)["embedding"], Vocabulary.load(folder).counts
+    centre = embedding.mean(0, np.float32)
+    return LoadedBase(step, fingerprints, counts, load_stock(folder), centre, directions(embedding, centre))
 
 
 class Voice:
@@ -53,21 +51,25 @@ class Voice:
         self.manifest, self.base = manifest, base
         self.vocabulary = Vocabulary.load(folder)
         self.adapter = load_file(folder / WEIGHTS)
-        self.bias = self.adapter.pop("bias")
-        self.bias[[UNKNOWN, VERSE]] = MASKED
+        self.pronouncer, self.size = pronouncer, len(self.adapter["bias"])
         self.hidden = self.adapter["out_down"].shape[0]
         self.syllables = self.padded(self.vocabulary.syllables)
         for word in pronouncer.own.keys() & self.vocabulary.index.keys():
             self.syllables[self.vocabulary.index[word]] = pronouncer.syllables(word)
         self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
-        counts = self.padded(self.vocabulary.counts)
-        self.surprise = -np.log((counts + 0.5) / counts.sum())  # of each word out of context, in nats
-        self.stock_pairs = _stock_pairs(songs, self.vocabulary)
-        self.rhymes = RhymeIndex(self.vocabulary, len(self.bias), pronouncer)
+        self.rhymes = RhymeIndex(self.vocabulary, self.size, pronouncer)
+
+        counts, usual = self.padded(self.vocabulary.counts), self.padded(base.counts) + 1.0
+        usual /= usual.sum()
+        share = (counts + _PRIOR * usual) / (counts.sum() + _PRIOR)
+        self.fondness = np.log(share / usual).clip(-_FONDEST, _FONDEST).astype(np.float32)  # over the base's
+        surprise = -np.log((share + usual) / 2)
+        self.telling = ((surprise - 5) / 2).clip(0, 1).astype(np.float32)  # 0 for "the", 1 for "money" and all rarer
+        self.meanings = Meanings(base.directions, directions(self.adapter["own_words"], base.centre))
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
     def padded(self, values: list[int]) -> Array:
-        return np.pad(values, (0, len(self.bias) - len(values)))
+        return np.pad(values, (0, self.size - len(values)))
 
 
 class Voices:

@@ -8,20 +8,23 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from services.trainer import inheritance
 from services.trainer.corpus import Corpus, hold_out
 from services.trainer.export import check_parity, export_graphs, no_adapter
 from services.trainer.fitting import Fitter, Recipe
 from services.trainer.lexicon import Lexicon
-from services.trainer.network import Network, Shape
+from services.trainer.network import ANYONE, Network, Shape
 from shared import runs
 from shared.catalogues import Song
 from shared.models import RUNS, WEIGHTS
 from shared.progress import Progress, part
-from shared.store import Json
+from shared.stock import save_stock
+from shared.store import Json, read_manifest
 from shared.vocabulary import Vocabulary
 
+SHIPPED_BASE = Path(__file__).parent / "base"
 MAX_WORDS = 16_000
-_SAVING = 0.02  # the share of the time allowed that is kept for the export
+_SAVING = 0.03  # the share of the time allowed that is kept for the export
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,12 +39,11 @@ def base_recipe(tokens: int, device: torch.device) -> Recipe:
     large = tokens > 1_500_000
     rows = min(256 if device.type == "cuda" else 64, max(8, tokens // 4000))
     dropout, decay = (0.1, 0.1) if large else (0.5, 0.5)
-    return Recipe(rate=4e-3, dropout=dropout, decay=decay, rows=rows, max_epochs=30)
+    return Recipe(rate=3e-3, dropout=dropout, decay=decay, rows=rows, max_epochs=30)
 
 
-def untrained(songs: list[Song], max_words: int = MAX_WORDS) -> Base:
+def untrained(songs: list[Song], vocabulary: Vocabulary) -> Base:
     """A base that knows only how common each word is."""
-    vocabulary = Lexicon(songs).vocabulary(max_words)
     styles = {artist: style for style, artist in enumerate(dict.fromkeys(song.artist for song in songs), 1)}
     torch.manual_seed(0)
     network = Network(Shape(len(vocabulary), len(styles) + 1))
@@ -51,10 +53,23 @@ def untrained(songs: list[Song], max_words: int = MAX_WORDS) -> Base:
     return Base(network, vocabulary, styles)
 
 
+def _inherited(songs: list[Song]) -> Base:
+    """A base for these songs that knows what the shipped one does."""
+    base, old = untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS)), load_base(SHIPPED_BASE, read_manifest(SHIPPED_BASE))
+    spellings, counts = base.vocabulary.spellings, torch.tensor(base.vocabulary.counts)
+    weights = old.network.state_dict() | {
+        "embedding": inheritance.embeddings(old.network, old.vocabulary, spellings),
+        "bias": inheritance.biases(old.network, old.vocabulary, spellings, counts),
+        "styles": old.network.styles[ANYONE].expand_as(base.network.styles),
+    }
+    base.network.load_state_dict(weights)
+    return base
+
+
 def fit_base(songs: list[Song], seconds: float, device: torch.device, progress: Progress) -> tuple[Base, Json]:
     deadline = time.monotonic() + seconds * (1 - _SAVING)
     progress(0, "reading the catalogues")
-    base = untrained(songs)
+    base = _inherited(songs)
     training, validation = (Corpus.of(side, base.vocabulary, base.styles) for side in hold_out(songs))
     network = base.network.to(device)
     fitter = Fitter(network, network, network.weights, base_recipe(len(training), device))
@@ -63,11 +78,15 @@ def fit_base(songs: list[Song], seconds: float, device: torch.device, progress: 
     return base, report
 
 
-def save_base(base: Base, songs: list[Song], folder: Path) -> Json:
-    """Writes what cannot be made again without the songs, and returns its part of the manifest."""
+def save_base(base: Base, songs: list[Song], earlier: runs.Fingerprints, folder: Path) -> Json:
+    """Writes what cannot be made again without the songs, and returns its part of the manifest.
+
+    `earlier` are the runs of whatever else it has learned from.
+    """
     save_file({name: value.half() for name, value in base.network.state_dict().items()}, folder / WEIGHTS)
     base.vocabulary.save(folder)
-    np.save(folder / RUNS, runs.collect(song.words() for song in songs))
+    np.save(folder / RUNS, np.union1d(earlier, runs.collect(song.words() for song in songs)))
+    save_stock(Corpus.of(songs, base.vocabulary, {}).tokens, folder)
     return {"shape": dataclasses.asdict(base.network.shape), "styles": base.styles}
 
 

@@ -14,7 +14,7 @@ from services.trainer.step_graph import StepGraph
 from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import BLOCK, DISTRIBUTION, INPUTS, MASKED, OUTPUTS, load_graph
+from shared.step import DISTRIBUTION, INPUTS, MASKED, OUTPUTS, load_graph
 
 # The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
 TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}
@@ -22,11 +22,10 @@ _ROWS, _STEPS = 4, 48
 
 
 def adapter_arrays(adapter: Adapter) -> dict[str, Array]:
-    """An adapter as the graph takes it: padded to whole blocks, with words that can never be drawn."""
+    """An adapter as the graph takes it: with one more word, never drawn, so that no array is empty."""
     arrays = {name: value.detach().cpu().numpy() for name, value in adapter.named_parameters()}
-    padding = BLOCK - len(adapter.bias) % BLOCK
-    arrays["own_words"] = np.pad(arrays["own_words"], ((0, padding), (0, 0)))
-    arrays["bias"] = np.pad(arrays["bias"], (0, padding), constant_values=MASKED)
+    arrays["own_words"] = np.pad(arrays["own_words"], ((0, 1), (0, 0)))
+    arrays["bias"] = np.pad(arrays["bias"], (0, 1), constant_values=MASKED)
     return arrays
 
 
@@ -43,16 +42,15 @@ def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
         "budget": np.zeros(_ROWS, np.int64),
         "h": state,
         "c": state.copy(),
-        "scale": np.ones(1, np.float32),
-        "bias": arrays["bias"][None],
-        "draws": np.full((_ROWS, 2), 0.5, np.float32),
+        "steer": np.zeros_like(arrays["bias"][None]),
     }
 
 
 def export_graphs(base: Network, folder: Path) -> None:
     feeds = _feeds(base, no_adapter(base))
-    axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", "draws", *OUTPUTS)}
-    axes |= {"bias": {0: "biases", 1: "words"}, DISTRIBUTION: {0: "rows", 1: "words"}, "own_words": {0: "own"}}
+    axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
+    axes |= {"steer": {0: "steers", 1: "vocabulary"}, DISTRIBUTION: {0: "rows", 1: "vocabulary"}}
+    axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
     axes |= {"gates_down": {1: "rank"}, "gates_up": {0: "rank"}, "out_down": {1: "rank"}, "out_up": {0: "rank"}}
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but it keeps axes dynamic
         torch.onnx.export(
@@ -93,7 +91,7 @@ def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) ->
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
             feeds |= {"token": token, "budget": budget}
             feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", DISTRIBUTION], feeds)
-            distances.append(np.abs(got[:, : wanted.shape[1]] - wanted).sum(1) / 2)
+            distances.append(np.abs(np.exp(got[:, :-1]) - wanted).sum(1) / 2)
         report[name] = distance = float(np.mean(distances))
         if not distance <= TOLERANCE[device]:
             raise InternalError(

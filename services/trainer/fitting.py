@@ -22,7 +22,6 @@ from shared.vocabulary import UNKNOWN
 
 _STEADY = 0.7  # the share of the time, and of the steps, that comes before the cool-down
 _WARM_UP = 30  # steps
-_PATIENCE = 2  # checks without progress, and epochs: within one, the loss wanders by more than it falls
 _PROGRESS = 0.003  # nats; a smaller gain is none
 _VALIDATION_TOKENS = 30_000
 
@@ -35,6 +34,7 @@ class Recipe:
     rows: int
     steps: int = 32  # of backpropagation through time
     max_epochs: float = 60
+    patience: int = 2  # checks without progress, and epochs: within one, the loss wanders by more than it falls
 
 
 @torch.no_grad()
@@ -103,13 +103,18 @@ class Fitter:
             take(batch)
             yield
 
-    def fit(self, training: Corpus, validation: Corpus, seconds: float, progress: Progress) -> Json:
-        """Stops at the first of `seconds`, the recipe's epochs, and no progress on `validation`."""
+    def fit(
+        self, training: Corpus, validation: Corpus, seconds: float, progress: Progress, finish: Corpus | None = None
+    ) -> Json:
+        """Stops at the first of `seconds`, the recipe's epochs, and no progress on `validation`.
+
+        It cools down on `finish`, or else on both corpora.
+        """
         started, seconds = time.monotonic(), max(seconds, 1e-3)
         unseen = validation.for_validation(_VALIDATION_TOKENS)
         epoch = math.ceil(len(training) / self.batch_tokens)
         between_checks = min(max(epoch, 20), 600)
-        patience = _PATIENCE * max(1, round(epoch / between_checks))
+        patience = self.recipe.patience * max(1, round(epoch / between_checks))
 
         def elapsed() -> float:
             return (time.monotonic() - started) / seconds
@@ -134,7 +139,7 @@ class Fitter:
             progress(min(share, _STEADY), f"epoch {self.step / epoch:.1f}{shown}")
 
         self.learner.load_state_dict(kept)
-        everything = training + validation
+        everything = finish or training + validation
         length = max(best_step * (1 - _STEADY) / _STEADY, 2 * len(everything) / self.batch_tokens)
         first, left = self.step, max(1 - elapsed(), 1e-6)
         for _ in self.steps(everything):

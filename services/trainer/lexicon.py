@@ -51,13 +51,14 @@ class Lexicon:
         return spelling.lower() if spelling.isupper() and len(word) > 3 and in_dictionary(word) else spelling
 
     def vocabulary(self, limit: int, base: Vocabulary | None = None) -> Vocabulary:
-        """A base's words, then up to `limit` more. A word seen once gets in only if the dictionary has it."""
+        """A base's words, then up to `limit` more. A new base takes a word seen once only if the dictionary has it."""
+        adapting = base is not None
         base = base or Vocabulary(MARKS, [0] * (COMMA + 1), [0] * (COMMA + 1))
         pronouncer = Pronouncer()  # the generator corrects the words that users pronounce otherwise
         new = [
             word
             for word, count in self.counts.most_common()
-            if word not in base.index and len(word) <= _MAX_WORD and (count > 1 or in_dictionary(word))
+            if word not in base.index and len(word) <= _MAX_WORD and (count > 1 or in_dictionary(word) or (adapting and word.isalpha()))
         ][:limit]
         return Vocabulary(
             [self.spelling(key(old), old) for old in base.spellings] + [self.spelling(word) for word in new],

@@ -1,17 +1,11 @@
-"""One step of a base as plain matrix products, with the draw of the next word. `shared.step` has the contract."""
+"""One step of a base as plain matrix products, with a shortlist of next words. `shared.step` has the contract."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from services.trainer.network import Network
-from shared.step import BLOCK
-
-
-def _draw(masses: Tensor, uniform: Tensor) -> Tensor:
-    """[K, N] and [K, 1] give an index for each row, [K, 1], in proportion to its mass."""
-    cumulative = masses.cumsum(1)
-    return (cumulative < uniform * cumulative[:, -1:]).long().sum(1, keepdim=True)
+from shared.step import SHORTLIST
 
 
 class StepGraph(nn.Module):
@@ -29,11 +23,10 @@ class StepGraph(nn.Module):
         budget: Tensor,
         h: Tensor,
         c: Tensor,
-        scale: Tensor,
-        bias: Tensor,
-        draws: Tensor,
+        steer: Tensor,
         style: Tensor,
         own_words: Tensor,
+        bias: Tensor,
         gates_down: Tensor,
         gates_up: Tensor,
         out_down: Tensor,
@@ -55,12 +48,8 @@ class StepGraph(nn.Module):
         c = keep_old.sigmoid() * c + keep_new.sigmoid() * new.tanh()
         h = show.sigmoid() * c.tanh()
 
-        features = base.norm_out(h @ self.projection + h @ out_down @ out_up) * scale
+        features = base.norm_out(h @ self.projection + h @ out_down @ out_up)
         scores = torch.cat([features @ self.scoring, functional.linear(features, own_words)], 1)
-        distribution = (scores + bias).softmax(1)
-
-        # A running sum over all V words would cost as much as the rest of the step.
-        block = _draw(distribution.unflatten(1, (-1, BLOCK)).sum(2), draws[:, :1])
-        inside = block * BLOCK + torch.arange(BLOCK, device=block.device)
-        chosen = block * BLOCK + _draw(distribution.gather(1, inside), draws[:, 1:])
-        return chosen[:, 0], distribution.gather(1, chosen)[:, 0], h, c, distribution
+        distribution = (scores + bias).log_softmax(1)
+        words = (distribution + steer).topk(SHORTLIST, 1, sorted=False).indices
+        return words, distribution.gather(1, words), h, c, distribution

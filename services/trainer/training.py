@@ -2,20 +2,20 @@
 
 import shutil
 import time
-from pathlib import Path
+
+import numpy as np
 
 from services.trainer.adaptation import adapt
-from services.trainer.bases import export_base, fit_base, load_base, save_base
+from services.trainer.bases import SHIPPED_BASE, export_base, fit_base, load_base, save_base
 from services.trainer.hardware import choose_device
 from shared import language
 from shared.catalogues import Catalogues, Song, too_little
 from shared.errors import ConflictError, SixteenError
-from shared.models import Models
+from shared.models import RUNS, Models
 from shared.progress import Progress, part, silent
 from shared.store import Json, Store, read_manifest
 from shared.vocabulary import MARKS, Vocabulary
 
-SHIPPED_BASE = Path(__file__).parent / "base"
 MIN_BASE_WORDS = 40_000
 BASE_MINUTES, ARTIST_MINUTES = 20.0, 3.0
 _MUCH_FILTERED = 0.02  # of an artist's running words
@@ -54,7 +54,8 @@ class Trainer:
         progress(0.98, "exporting to ONNX")
         with self.store.draft() as draft:
             lineage = {catalogue["artist"]: catalogue["version"] for catalogue in catalogues}
-            manifest = save_base(base, songs, draft) | {"catalogues": lineage, "shipped": None, "training": report}
+            manifest = save_base(base, songs, np.load(SHIPPED_BASE / RUNS), draft)
+            manifest |= {"catalogues": lineage, "shipped": None, "training": report}
             manifest = export_base(draft, manifest, songs)
             if gone := [artist for artist in lineage if not self.catalogues.latest(artist)]:
                 raise ConflictError(f"{gone[0]!r} was deleted while the base was learning from them. Train it again.")

@@ -30,7 +30,9 @@ def describe_verses(result: Json) -> str:
 @click.option("--engine", help=f"[default: {_DEFAULT.engine}]")
 @click.option("--lines", type=int, help=f"Lines in each verse.  [default: {_DEFAULT.lines}]")
 @click.option("--count", type=int, help=f"How many verses.  [default: {_DEFAULT.count}]")
-@click.option("--scheme", help="A rhyme scheme such as ABAB, repeated to fill the verse.  [default: couplets]")
+@click.option("--scheme", help="A rhyme scheme such as ABAB, repeated to fill the verse.  [default: the artist's]")
+@click.option("--syllables", type=int, help="In every line.  [default: the artist's]")
+@click.option("--rhyme-depth", type=int, help="The syllables that each end rhyme spans.  [default: the artist's]")
 @click.option("--seed", type=int, help="Gives the same verse again.  [default: random]")
 @click.option("--temperature", type=float, help=f"From 0.1 (safe) to 2 (wild).  [default: {_DEFAULT.temperature}]")
 @click.option(

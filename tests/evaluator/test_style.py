@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from services.evaluator.profile import Profile, features
-from services.evaluator.rhyme_factor import rhyme_factor
 from services.evaluator.style import style_features
 from shared.catalogues import Song
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect
+from shared.rhyme.factor import rhyme_factor
 
 PRONOUNCER = Pronouncer()
 

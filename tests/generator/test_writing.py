@@ -3,8 +3,10 @@ import itertools
 import re
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,9 +21,10 @@ from shared.catalogues import Catalogues
 from shared.errors import SixteenError
 from shared.options import WriteOptions
 from shared.phonetics import own
+from shared.rhyme.detection import detect
 from shared.schemes import rhyme_groups
 from shared.step import MASKED
-from shared.text import verse_words
+from shared.text import typed_words, verse_words
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,48 @@ def test_every_verse_meets_every_constraint(voice, share_vowels, songs, scheme, 
         assert not any(map(language.level, line.split()))
 
 
+def vowels(voice, line):
+    sounds = (voice.pronouncer.sounds(word)[0] for word in typed_words(line))
+    return [phone[:2] for sound in sounds for phone in sound.split() if phone[-1].isdigit()]
+
+
+@settings(max_examples=25)
+@given(depth=st.integers(1, 6), syllables=st.integers(8, 24), seed=st.integers(0, 2**50))
+def test_syllables_and_rhyme_depth_are_exact(voice, depth, syllables, seed):
+    [verse] = write(voice, scheme="ABAB", lines=4, syllables=syllables, rhyme_depth=depth, seed=seed)
+    said = [vowels(voice, line) for line in verse]
+    assert [len(line) for line in said] == [syllables] * 4
+    assert (said[0][-depth:], said[1][-depth:]) == (said[2][-depth:], said[3][-depth:])
+
+
+@pytest.mark.parametrize("temperature", [0.1, 1, 2])
+def test_no_loops_at_any_temperature(voice, temperature):
+    [verse] = write(voice, lines=48, temperature=temperature)
+    said = verse_words(verse)
+    assert len(set(verse)) == 48
+    assert max(Counter(zip(said, said[1:], said[2:], strict=False)).values()) <= 3
+    assert all(a != b for line in verse for a, b in itertools.pairwise(verse_words([line])))
+
+
+def with_habits(voice, **habits):
+    changed = copy.copy(voice)
+    changed.manifest = voice.manifest | {"habits": voice.manifest["habits"] | habits}
+    return changed
+
+
+def test_scheme_and_line_length_follow_the_artists_habits(voice, share_vowels):
+    lengths = [0] * 15 + [9999]
+    [verse] = write(with_habits(voice, schemes={"AABB": 0, "ABAB": 9999}, line_lengths=lengths + [0] * 9), lines=8)
+    assert all(share_vowels(verse[line], verse[line + 2]) for line in (0, 1, 4, 5))
+    assert {len(vowels(voice, line)) for line in verse} <= {14, 15, 16}
+
+
+@pytest.mark.parametrize(("density", "factor"), [(0.2, 0.25), (0.33, 0.6)])
+def test_rhyme_density_follows_the_artists(voice, density, factor):
+    verses = write(with_habits(voice, density=density, factor=factor), count=10)
+    assert np.mean([rhymes.density for rhymes in detect(verses, voice.pronouncer)]) == pytest.approx(density, abs=0.04)
+
+
 @pytest.mark.parametrize("lines", [1, 3, 128])
 def test_any_length_of_verse(voice, lines):
     assert len(write(voice, lines=lines)[0]) == lines
@@ -80,8 +125,8 @@ def test_a_seed_gives_the_same_verse_alone_in_a_batch_or_beside_other_work(voice
 
 def favouring(voice, tokens, nats):
     changed = copy.copy(voice)
-    changed.bias = voice.bias.copy()
-    changed.bias[tokens] += nats
+    changed.adapter = voice.adapter | {"bias": voice.adapter["bias"].copy()}
+    changed.adapter["bias"][tokens] += nats
     return changed
 
 
@@ -112,8 +157,10 @@ def test_the_guard_covers_line_breaks_and_the_bases_songs(voice, songs, sample, 
 
 
 def test_a_scheme_that_cannot_be_met_is_refused_not_dropped(voice):
+    tongue_tied = copy.copy(voice)
+    tongue_tied.levels = np.arange(voice.size) > 40
     with pytest.raises(SixteenError, match="too few rhymes for this --scheme"):
-        write(favouring(voice, slice(40, None), MASKED), scheme="A" * 16)
+        write(tongue_tied, scheme="A" * 16)
 
 
 def test_a_users_pronunciation_changes_what_a_word_is_rhymed_with(trained_copy):

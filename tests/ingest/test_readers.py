@@ -94,6 +94,7 @@ FORMS = [
     ("all.zip", zipped({"../../Me\\Home.txt": TEXT})),
     ("a.json", json.dumps({"artist": "Me", "songs": [SONG]}, indent=1)),
     ("a.json", json.dumps({"name": "Me", "description": {"plain": "A rapper."}, "songs": [SONG]})),
+    ("a.json", "```json\n" + json.dumps(SONG | {"artist": "Me"}, indent=1) + "\n```\n"),
     ("a.json", json.dumps(SONG | {"primary_artist": {"name": "Me"}})),
     ("a.json", json.dumps({"name": "Porch", "artist": {"name": "Me"}, "tracks": [{"number": 1, "song": SONG}]})),
     ("Me/a.txt", f"[Song 3: Home]\n{TEXT}"),

@@ -10,7 +10,7 @@ from services.trainer.export import TOLERANCE, adapter_arrays, check_parity, exp
 from services.trainer.network import Adapter, Network, Shape
 from shared.errors import InternalError, UnavailableError
 from shared.models import GRAPHS
-from shared.step import DISTRIBUTION, MASKED, draws, load_graph, open_session
+from shared.step import DISTRIBUTION, MASKED, SHORTLIST, load_graph, open_session
 
 WORDS, OWN, WIDTH, HIDDEN = 300, 7, 16, 24
 
@@ -53,22 +53,17 @@ def test_only_the_cpu_graph_is_int8(exported):
     assert (products("cpu"), products("cuda")) == (4, 0)
 
 
-def test_draws_follow_the_distribution_and_never_land_on_a_masked_word(exported):
+def test_the_shortlist_holds_the_best_steered_words_with_their_unsteered_chances(exported):
     folder, _, adapter, _ = exported
-    rows, feeds = 20_000, adapter_arrays(adapter)
-    allowed = [0, 127, 128, 200, WORDS + OWN - 1]  # at the edges of blocks, and one of the artist's own
-    bias = np.full_like(feeds["bias"], MASKED)
-    bias[allowed] = 0
-    randoms = draws(np.random.default_rng(0), rows)
-    randoms[:2] = [[1e-5, 1e-5], [1 - 1e-5, 1 - 1e-5]]
-    state, zeros = np.zeros((rows, HIDDEN), np.float32), np.zeros(rows, np.int64)
-    feeds |= {"token": zeros, "budget": zeros, "h": state, "c": state, "bias": bias[None], "draws": randoms}
-    feeds["scale"] = np.array([0.4], np.float32)
-    session = load_graph(folder / GRAPHS["cpu"])
-    tokens, chances, distribution = session.run(["next_token", "probability", DISTRIBUTION], feeds)
-    assert sorted(set(tokens)) == allowed
-    assert np.bincount(tokens, minlength=len(bias)) / rows == pytest.approx(distribution[0], abs=0.012)
-    assert chances == pytest.approx(distribution[0, tokens])
+    rng, feeds = np.random.default_rng(0), adapter_arrays(adapter)
+    steer = rng.normal(0, 3, (3, WORDS + OWN + 1)).astype(np.float32)
+    steer[0, ::2] = MASKED
+    state, tokens = rng.normal(size=(3, HIDDEN)).astype(np.float32), np.array([0, 200, WORDS + OWN - 1])
+    feeds |= {"token": tokens, "budget": tokens % 20, "h": state, "c": state, "steer": steer}
+    words, likelihood, every = load_graph(folder / GRAPHS["cpu"]).run(["words", "likelihood", DISTRIBUTION], feeds)
+    assert np.sort(words).tolist() == np.sort(np.argsort(-(every + steer))[:, :SHORTLIST]).tolist()
+    assert likelihood == pytest.approx(np.take_along_axis(every, words, 1))
+    assert np.exp(every).sum(1) == pytest.approx(1, abs=1e-4)
 
 
 def test_demanding_cuda_gives_cuda_or_an_error(exported):

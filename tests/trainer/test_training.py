@@ -4,7 +4,8 @@ from services.generator.voice import Voices
 from services.generator.writing import write_verses
 from services.ingest.editing import delete_artist
 from services.ingest.pipeline import ingest_folder
-from services.trainer.training import SHIPPED_BASE, Trainer
+from services.trainer.bases import SHIPPED_BASE
+from services.trainer.training import Trainer
 from shared.errors import SixteenError
 from shared.models import Models
 from shared.options import WriteOptions

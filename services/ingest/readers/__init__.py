@@ -1,5 +1,6 @@
 """One reader for each form of file, chosen by suffix. Each imports its own library when it is first used."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
@@ -11,6 +12,8 @@ from shared.errors import SixteenError
 Reader = Callable[[str, bytes], Iterator[RawSong | Dropped]]
 """Takes a file's name and content. It raises SixteenError with the reason why the rest of the file cannot serve."""
 
+_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")  # around what was pasted from a chat
+
 
 def _decoding(reader: Callable[[str, str], Iterator[RawSong | Dropped]]) -> Reader:
     def read_text(name: str, content: bytes) -> Iterator[RawSong | Dropped]:
@@ -18,7 +21,7 @@ def _decoding(reader: Callable[[str, str], Iterator[RawSong | Dropped]]) -> Read
             raise SixteenError("it is a binary file, not text; save the lyrics as plain text")
         if not decoded.strip():
             raise SixteenError("it is empty")
-        return reader(name, decoded)
+        return reader(name, _FENCE.sub("", decoded))
 
     return read_text
 

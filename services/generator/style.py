@@ -1,0 +1,63 @@
+"""Makes a verse follow its artist's habits, in whatever the request leaves open."""
+
+import numpy as np
+
+from services.generator.taste import TASTE
+from services.generator.voice import Voice
+from shared.options import WriteOptions
+from shared.rhyme.detection import detect
+from shared.rhyme.factor import rhyme_factor
+from shared.schemes import rhyme_groups
+from shared.text import Verse
+
+_SHORTEST, _LONGEST = 7, 18  # syllables in a bar
+_COUPLETS = 3  # stanzas of them, credited to every artist
+_CHECK = 4  # lines between two measurements
+_UNAIDED = 0.21, 0.33  # the density and rhyme factor of verses written with no reward
+_MOST = 4.0  # nats
+
+
+def _gains():
+    return np.array(TASTE.gains)
+
+
+def groups(voice: Voice, options: WriteOptions, rng: np.random.Generator) -> list[tuple[int, str]]:
+    """A label for each line, equal where lines must rhyme."""
+    if options.scheme:
+        return rhyme_groups(options.scheme, options.lines)
+    habits = voice.manifest["habits"]["schemes"]
+    counts = np.array([count + _COUPLETS * (scheme == "AABB") for scheme, count in habits.items()])
+    if options.rhyme_depth:  # a long rhyme is lost on the ear if another comes between its halves
+        counts *= [scheme.startswith("AA") for scheme in habits]
+    stanzas = [*rng.choice(list(habits), options.lines // 4, p=counts / counts.sum()), "AAA"[: options.lines % 4]]
+    return [(number, letter) for number, scheme in enumerate(stanzas) for letter in scheme]
+
+
+def lengths(voice: Voice, options: WriteOptions, rng: np.random.Generator) -> list[int]:
+    """The syllables that a line of this verse may have."""
+    if options.syllables:
+        return [options.syllables]
+    habits = np.array(voice.manifest["habits"]["line_lengths"][_SHORTEST : _LONGEST + 1]) + 0.1
+    usual = _SHORTEST + round(rng.choice(len(habits), 5, p=habits / habits.sum()).mean())
+    usual = max(usual, (options.rhyme_depth or 0) + 3)
+    return [usual - 1, usual, usual + 1]
+
+
+class Rewards:
+    """For internal rhyme and for depth, in nats. They move until the verse's scores are the artist's.
+
+    A depth that was asked for lifts both scores, and is not made up for.
+    """
+
+    def __init__(self, voice: Voice, options: WriteOptions) -> None:
+        self._voice, self._fixed, habits = voice, bool(options.rhyme_depth), voice.manifest["habits"]
+        self._wanted = np.array([habits["density"], habits["factor"]])
+        self.rhyme, self.depth = (_gains() * (self._wanted - _UNAIDED)).clip(-_MOST, _MOST).tolist()
+
+    def update(self, verse: Verse) -> None:
+        if len(verse) % _CHECK or self._fixed:
+            return
+        recent = verse[-4 * _CHECK :]
+        [rhymes] = detect([recent], self._voice.pronouncer)
+        gaps = self._wanted - [rhymes.density, rhyme_factor(rhymes, recent)]
+        self.rhyme, self.depth = ([self.rhyme, self.depth] + _gains() * gaps).clip(-_MOST, _MOST).tolist()
