@@ -75,7 +75,9 @@ def _ten(referee: Referee, title: str, members: list[Member], count: int, transf
             "distinct": referee["distinct_bigrams"](verses),
             "seconds": member.voice.manifest["training"]["seconds"],
         }
-        rows.append(row | (dict(zip(("perplexity", "from nothing"), perplexities(member), strict=True)) if transfer else {}))
+        rows.append(
+            row | (dict(zip(("perplexity", "from nothing"), perplexities(member), strict=True)) if transfer else {})
+        )
     rows.append({name: mean(row[name] for row in rows) for name in rows[0]})
     names = [*(member.name for member in members), "mean"]
     cells = [[name, *(f"{value:.3f}" for value in row.values())] for name, row in zip(names, rows, strict=True)]

@@ -46,7 +46,9 @@ def corpus(rap: Path, work: Path, first: str) -> dict[str, list[Song]]:
     return dict(songs)
 
 
-def _members(store: Store, split: dict[str, tuple[list[Song], list[Song]]], base: float, minutes: float) -> list[Member]:
+def _members(
+    store: Store, split: dict[str, tuple[list[Song], list[Song]]], base: float, minutes: float
+) -> list[Member]:
     """Whatever the store already has is used again."""
     trainer, models, names = Trainer(store), Models(store), list(split)[:_CAST]
     if not Catalogues(store).all():
@@ -67,7 +69,9 @@ def artists(songs: dict[str, list[Song]], work: Path, base_minutes: float, minut
     def held_out(song: Song) -> bool:
         return zlib.crc32(song.title.encode()) % 10 == 0
 
-    split = {name: (list(itertools.filterfalse(held_out, own)), list(filter(held_out, own))) for name, own in songs.items()}
+    split = {
+        name: (list(itertools.filterfalse(held_out, own)), list(filter(held_out, own))) for name, own in songs.items()
+    }
     return _members(Store(work / "artists"), split, base_minutes, minutes)
 
 

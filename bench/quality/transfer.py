@@ -31,5 +31,8 @@ def perplexities(writer: Member) -> tuple[float, float]:
     training, validation = (Corpus.of(side, vocabulary, {}) for side in hold_out(writer.seen))
     recipe = base_recipe(len(training), torch.device("cpu"))
     Fitter(network, network, network.weights, recipe).fit(training, validation, 60, silent)
-    adapted, alone = validation_loss(base, adapter.weights(base), unseen), validation_loss(network, network.weights(), unseen)
+    adapted, alone = (
+        validation_loss(base, adapter.weights(base), unseen),
+        validation_loss(network, network.weights(), unseen),
+    )
     return math.exp(adapted), math.exp(alone)

@@ -10,11 +10,14 @@ import numpy as np
 from services.generator.taste import TASTE
 from services.generator.voice import Voice
 from shared.coefficients import Array
+from shared.phrases import attested
 from shared.step import MASKED
 from shared.stock import slot
 from shared.vocabulary import LINE, MAX_BUDGET
 
 _LUCK = 2.0  # what noise of scale 1 adds to a chosen word, which must not favour lines of many words
+# Each step takes a stretch of this from a random place: drawing afresh would cost as much as the model.
+_GUMBEL = np.random.default_rng(0).gumbel(-_LUCK, size=1 << 18).astype(np.float32)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -61,9 +64,12 @@ class _Beam:
         return _Beam(*(values[rows] for values in vars(self).values()))
 
 
-def _steer(brief: Brief, beam: _Beam) -> Array:
-    """[1 or K, V]."""
-    steer = (brief.steer if beam.tokens.size else brief.steer + brief.ending)[None]
+def _steer(brief: Brief, beam: _Beam, rng: np.random.Generator) -> Array:
+    """[1 or K, V]. The noise comes before the shortlist is made, or only the commonest words would ever be on it."""
+    start = rng.integers(len(_GUMBEL) - len(brief.steer))
+    steer = brief.noise * _GUMBEL[None, start : start + len(brief.steer)] + brief.steer
+    if not beam.tokens.size:
+        steer += brief.ending
     if beam.written.min() >= brief.depth:
         return steer
     free = brief.echo[beam.written.clip(max=brief.depth - 1)] | (beam.written >= brief.depth)[:, None]
@@ -71,7 +77,7 @@ def _steer(brief: Brief, beam: _Beam) -> Array:
 
 
 def _within_line(voice: Voice, brief: Brief, beam: _Beam, words: Array) -> Array:
-    """[K, M]. What each word adds to the line so far: a rhyme, or a repetition."""
+    """[K, M]. What each word adds to the line so far: a rhyme, a known phrase, or a repetition."""
     if not beam.tokens.size:
         return np.zeros(1, np.float32)
     same, sounds = words[..., None] == beam.tokens[:, None], voice.rhymes.sounds
@@ -80,11 +86,14 @@ def _within_line(voice: Voice, brief: Brief, beam: _Beam, words: Array) -> Array
     # A stutter, with or without a comma in it, or a pair of words that the line already has.
     loops = same[..., -2:].any(2) | (same[..., 1:] & (beam.tokens[:, :-1] == beam.tokens[:, -1:])[:, None]).any(2)
     reward: Array = brief.for_rhyme * rhymes - TASTE.again * again + MASKED * loops
-    return reward + brief.pairs[slot(beam.tokens[:, -1:], words)]
+    last, before = beam.tokens[:, -1:], beam.tokens[:, -2:-1] if beam.tokens.shape[1] > 1 else np.array(LINE)
+    pair, triple = attested(voice.phrases, before, last, words)
+    reward += TASTE.known_pair * pair + TASTE.known_triple * triple
+    return reward + brief.pairs[slot(last, words)]
 
 
 def _advance(voice: Voice, brief: Brief, beam: _Beam, feeds: dict[str, Array], rng: np.random.Generator) -> _Beam:
-    steer = _steer(brief, beam)
+    steer = _steer(brief, beam, rng)
     feeds |= {"budget": beam.left.clip(max=MAX_BUDGET), "h": beam.h, "c": beam.c, "steer": steer}
     words, likelihood, h, c = voice.base.step(feeds)
 
@@ -95,7 +104,6 @@ def _advance(voice: Voice, brief: Brief, beam: _Beam, feeds: dict[str, Array], r
     if (echoing := beam.echoing[:, None] & (beam.written < len(brief.echo))[:, None]).any():
         echoing = echoing & brief.echo[beam.written.clip(max=len(brief.echo) - 1)[:, None], words]
         gain += brief.for_depth * echoing * (sizes - (beam.written == 0)[:, None])
-    gain += brief.noise * (rng.gumbel(size=words.shape) - _LUCK)
 
     scores = (beam.score[:, None] + gain).ravel()
     best = np.argsort(-scores)[: TASTE.width + brief.depth]

@@ -37,12 +37,7 @@ class _Draft:
         self.guard = None if options.max_copy is None else CopyGuard(voice, options.max_copy)
         self.lines: list[Line] = []
 
-        self.steer = TASTE.fondness * voice.fondness
-        if TASTE.plain:
-            if not hasattr(voice, "eng"):
-                from wordfreq import zipf_frequency as z
-                voice.eng = voice.padded([z(w.strip("'"), "en") if not w.endswith("in'") else z(w[:-1] + "g", "en") - 1 for w in voice.vocabulary.spellings]).astype(np.float32)
-            self.steer += TASTE.plain * (voice.eng.clip(2, 4.5) - 4.5)
+        self.steer = TASTE.fondness * voice.fondness + TASTE.rarity * voice.rarity - TASTE.unheard * voice.unheard
         self.steer[voice.levels > LANGUAGES.index(options.language)] = MASKED
         self.steer[[UNKNOWN, VERSE, LINE, -1]] = MASKED
         self.steer[COMMA] = -TASTE.pause
@@ -71,13 +66,15 @@ class _Draft:
     def _memory(self) -> tuple[Array, Array]:
         """For each word and each pair: the verse moves on from what it has said, but by way of its last line."""
         voice, steer, pairs = self.voice, self.steer.copy(), -TASTE.stock * self.voice.base.stock
-        for age, line in enumerate(reversed(self.lines[-_MEMORY:])):
-            tokens = np.array(line.tokens)
-            pairs[slot(tokens[1:], tokens[:-1])] -= TASTE.used_pair
-            steer[tokens] -= (TASTE.used_word - TASTE.recall * (not age)) * voice.telling[tokens]
-            if not age:
-                subjects = tokens[voice.telling[tokens] > 0.5].tolist()
-                steer += TASTE.follow * voice.meanings.closeness(subjects) * voice.telling
+        if not self.lines:
+            return steer, pairs
+        said = np.concatenate([line.tokens for line in self.lines[-_MEMORY:]])
+        np.subtract.at(pairs, slot(said[1:], said[:-1]), TASTE.used_pair)
+        used, times = np.unique(said, return_counts=True)
+        telling, excess = voice.telling[used], np.log((times + 1) / (1 + len(said) * voice.share[used]))
+        steer[used] -= TASTE.used_word * telling * times + TASTE.overused * (1 - telling) * excess
+        subjects = [token for token in self.lines[-1].tokens if voice.telling[token] > 0.5]
+        steer += TASTE.follow * voice.meanings.closeness(subjects) * voice.telling
         return steer, pairs
 
     def _brief(self, attempt: int) -> Brief:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from services.generator.taste import TASTE
 from services.generator.voice import Voice
 from shared.options import WriteOptions
 from shared.rhyme.detection import detect
@@ -13,12 +12,9 @@ from shared.text import Verse
 _SHORTEST, _LONGEST = 7, 18  # syllables in a bar
 _COUPLETS = 3  # stanzas of them, credited to every artist
 _CHECK = 4  # lines between two measurements
-_UNAIDED = 0.21, 0.33  # the density and rhyme factor of verses written with no reward
-_MOST = 4.0  # nats
-
-
-def _gains():
-    return np.array(TASTE.gains)
+_UNAIDED = 0.24, 0.33  # the density and rhyme factor of verses written with no reward
+_MOST = 2.0  # nats
+_GAINS = np.array([10.0, 3.0])  # nats, for a gap of 1 in each
 
 
 def groups(voice: Voice, options: WriteOptions, rng: np.random.Generator) -> list[tuple[int, str]]:
@@ -52,7 +48,7 @@ class Rewards:
     def __init__(self, voice: Voice, options: WriteOptions) -> None:
         self._voice, self._fixed, habits = voice, bool(options.rhyme_depth), voice.manifest["habits"]
         self._wanted = np.array([habits["density"], habits["factor"]])
-        self.rhyme, self.depth = (_gains() * (self._wanted - _UNAIDED)).clip(-_MOST, _MOST).tolist()
+        self.rhyme, self.depth = (_GAINS * (self._wanted - _UNAIDED)).clip(-_MOST, _MOST).tolist()
 
     def update(self, verse: Verse) -> None:
         if len(verse) % _CHECK or self._fixed:
@@ -60,4 +56,4 @@ class Rewards:
         recent = verse[-4 * _CHECK :]
         [rhymes] = detect([recent], self._voice.pronouncer)
         gaps = self._wanted - [rhymes.density, rhyme_factor(rhymes, recent)]
-        self.rhyme, self.depth = ([self.rhyme, self.depth] + _gains() * gaps).clip(-_MOST, _MOST).tolist()
+        self.rhyme, self.depth = ([self.rhyme, self.depth] + _GAINS * gaps).clip(-_MOST, _MOST).tolist()

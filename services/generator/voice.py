@@ -15,13 +15,15 @@ from shared.coefficients import Array
 from shared.models import RUNS, WEIGHTS, Models
 from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
+from shared.phrases import load_phrases
 from shared.settings import settings
 from shared.step import OUTPUTS, Step, open_session
 from shared.stock import load_stock
 from shared.store import Json, Store, read_manifest
 from shared.vocabulary import Vocabulary
 
-_FONDEST = 2.0  # nats
+# What a few songs teach about grammar is mostly noise. Those changes to the base count half at this many words.
+_TRUSTED = 20_000
 _PRIOR = 3000  # words of the base's, with which an artist's counts are smoothed
 
 
@@ -31,6 +33,7 @@ class LoadedBase:
     runs: runs.Fingerprints
     counts: list[int]
     stock: Array
+    phrases: Array
     centre: Array
     directions: Array
 
@@ -40,7 +43,9 @@ def load_base(folder: Path, device: str) -> LoadedBase:
     fingerprints = np.asarray(np.load(folder / RUNS, mmap_mode="r"))
     embedding, counts = load_file(folder / WEIGHTS)["embedding"], Vocabulary.load(folder).counts
     centre = embedding.mean(0, np.float32)
-    return LoadedBase(step, fingerprints, counts, load_stock(folder), centre, directions(embedding, centre))
+    return LoadedBase(
+        step, fingerprints, counts, load_stock(folder), load_phrases(folder), centre, directions(embedding, centre)
+    )
 
 
 class Voice:
@@ -59,12 +64,17 @@ class Voice:
         self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
         self.rhymes = RhymeIndex(self.vocabulary, self.size, pronouncer)
 
-        counts, usual = self.padded(self.vocabulary.counts), self.padded(base.counts) + 1.0
-        usual /= usual.sum()
-        share = (counts + _PRIOR * usual) / (counts.sum() + _PRIOR)
-        self.fondness = np.log(share / usual).clip(-_FONDEST, _FONDEST).astype(np.float32)  # over the base's
-        surprise = -np.log((share + usual) / 2)
-        self.telling = ((surprise - 5) / 2).clip(0, 1).astype(np.float32)  # 0 for "the", 1 for "money" and all rarer
+        counts, usual = self.padded(self.vocabulary.counts), self.padded(base.counts)
+        self.unheard = (counts + usual == 0).astype(np.float32)
+        usual = (usual + 1) / (usual + 1).sum()
+        self.share = (counts + _PRIOR * usual) / (counts.sum() + _PRIOR)  # of the artist's words
+        self.fondness = np.log(self.share / usual).clip(-2, 2).astype(np.float32)  # in nats, over the base's
+        surprise = -np.log((self.share + usual) / 2).astype(np.float32)
+        self.rarity = surprise.clip(max=10) - 6  # 0 for a middling word
+        self.telling = ((surprise - 5) / 2).clip(0, 1)  # 0 for "the", 1 for "money" and all that are rarer
+        self.phrases = base.phrases, load_phrases(folder)
+        for name in ("gates_up", "out_up"):
+            self.adapter[name] *= counts.sum() / (counts.sum() + _TRUSTED)
         self.meanings = Meanings(base.directions, directions(self.adapter["own_words"], base.centre))
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 

@@ -17,6 +17,7 @@ from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE, Adapter
 from shared.catalogues import Song
 from shared.models import WEIGHTS
+from shared.phrases import save_phrases
 from shared.progress import Progress, part
 from shared.store import Json
 
@@ -57,4 +58,5 @@ def adapt(
     parity = check_parity(base_folder, base.network, adapter.cpu(), training)
     save_file(adapter_arrays(adapter), folder / WEIGHTS)
     vocabulary.save(folder)
+    save_phrases((training + validation).tokens, folder)
     return {"training": report, "parity": parity, "habits": habits}

@@ -17,6 +17,7 @@ from services.trainer.network import ANYONE, Network, Shape
 from shared import runs
 from shared.catalogues import Song
 from shared.models import RUNS, WEIGHTS
+from shared.phrases import save_phrases
 from shared.progress import Progress, part
 from shared.stock import save_stock
 from shared.store import Json, read_manifest
@@ -55,7 +56,10 @@ def untrained(songs: list[Song], vocabulary: Vocabulary) -> Base:
 
 def _inherited(songs: list[Song]) -> Base:
     """A base for these songs that knows what the shipped one does."""
-    base, old = untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS)), load_base(SHIPPED_BASE, read_manifest(SHIPPED_BASE))
+    base, old = (
+        untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS)),
+        load_base(SHIPPED_BASE, read_manifest(SHIPPED_BASE)),
+    )
     spellings, counts = base.vocabulary.spellings, torch.tensor(base.vocabulary.counts)
     weights = old.network.state_dict() | {
         "embedding": inheritance.embeddings(old.network, old.vocabulary, spellings),
@@ -86,7 +90,9 @@ def save_base(base: Base, songs: list[Song], earlier: runs.Fingerprints, folder:
     save_file({name: value.half() for name, value in base.network.state_dict().items()}, folder / WEIGHTS)
     base.vocabulary.save(folder)
     np.save(folder / RUNS, np.union1d(earlier, runs.collect(song.words() for song in songs)))
-    save_stock(Corpus.of(songs, base.vocabulary, {}).tokens, folder)
+    tokens = Corpus.of(songs, base.vocabulary, {}).tokens
+    save_stock(tokens, folder)
+    save_phrases(tokens, folder)
     return {"shape": dataclasses.asdict(base.network.shape), "styles": base.styles}
 
 

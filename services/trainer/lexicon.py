@@ -58,7 +58,9 @@ class Lexicon:
         new = [
             word
             for word, count in self.counts.most_common()
-            if word not in base.index and len(word) <= _MAX_WORD and (count > 1 or in_dictionary(word) or (adapting and word.isalpha()))
+            if word not in base.index
+            and len(word) <= _MAX_WORD
+            and (count > 1 or in_dictionary(word) or (adapting and word.isalpha()))
         ][:limit]
         return Vocabulary(
             [self.spelling(key(old), old) for old in base.spellings] + [self.spelling(word) for word in new],

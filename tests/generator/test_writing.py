@@ -23,7 +23,6 @@ from shared.options import WriteOptions
 from shared.phonetics import own
 from shared.rhyme.detection import detect
 from shared.schemes import rhyme_groups
-from shared.step import MASKED
 from shared.text import typed_words, verse_words
 
 
