@@ -13,7 +13,7 @@ _OLD_FASHIONED = 8  # times as common among the poets as in English today
 
 
 def choose(rap: list[Song], poems: list[Song], size: int) -> Vocabulary:
-    """The rap's words, then the commonest of English today. The model can never say "thy", because it lacks the word."""
+    """The rap's words, then the commonest of English today. A model that lacks "thy" can never say it."""
     own, poets, pronouncer = Lexicon(rap).vocabulary(size), Lexicon(poems).counts, Pronouncer()
     total = poets.total()
     more = [

@@ -67,7 +67,7 @@ class _Beam:
 def _steer(brief: Brief, beam: _Beam, rng: np.random.Generator) -> Array:
     """[1 or K, V]. The noise comes before the shortlist is made, or only the commonest words would ever be on it."""
     start = rng.integers(len(_GUMBEL) - len(brief.steer))
-    steer = brief.noise * _GUMBEL[None, start : start + len(brief.steer)] + brief.steer
+    steer: Array = brief.noise * _GUMBEL[None, start : start + len(brief.steer)] + brief.steer
     if not beam.tokens.size:
         steer += brief.ending
     if beam.written.min() >= brief.depth:

@@ -13,14 +13,13 @@ class CopyGuard:
     """
 
     def __init__(self, voice: Voice, longest: int) -> None:
-        self._longest = longest
+        self._longest, self.reach = longest, max(longest, runs.MAX_COPY)  # the earlier words that matter
         self._own, self._base = voice.own_runs(longest + 1), voice.base.runs
 
     def allows(self, before: list[str], line: str) -> bool:
         """Whether `line` may follow the words `before` it in the verse."""
-        reach = max(self._longest, runs.MAX_COPY)
-        text = before[-reach:] + words(line)
+        text = before[-self.reach :] + words(line)
         if runs.found(self._own, runs.fingerprints(text, self._longest + 1)).any():
             return False
         in_base = runs.found(self._base, runs.fingerprints(text, runs.MAX_COPY + 1))
-        return b"\1" * (reach - runs.MAX_COPY + 1) not in in_base.tobytes()
+        return b"\1" * (self.reach - runs.MAX_COPY + 1) not in in_base.tobytes()

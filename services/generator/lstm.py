@@ -96,8 +96,11 @@ class _Draft:
         )
 
     def _original(self, line: Line) -> bool:
-        before = [self.voice.vocabulary.render(line.tokens) for line in self.lines[-_MEMORY // 2 :]]
-        return not self.guard or self.guard.allows(words(" ".join(before)), self.voice.vocabulary.render(line.tokens))
+        if not self.guard:
+            return True
+        render = self.voice.vocabulary.render
+        before = " ".join(render(earlier.tokens) for earlier in self.lines[-self.guard.reach :])
+        return self.guard.allows(words(before), render(line.tokens))
 
     def next_line(self) -> Line:
         blank = np.zeros((1, self.voice.hidden), np.float32)

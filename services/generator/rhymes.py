@@ -22,7 +22,7 @@ _SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
 
 
 def _sound_tables(vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> tuple[Array, Array]:
-    """Each word's last vowels, last first, [MAX_DEPTH, V]; and a number [V] that close rhymes share, 0 if it is weak."""
+    """Each word's last vowels, last first, [MAX_DEPTH, V]; and a number [V] that close rhymes share, 0 if weak."""
     vowels, sounds, encode = (
         np.zeros((MAX_DEPTH, size), np.int8),
         np.zeros(size, np.int32),

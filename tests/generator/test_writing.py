@@ -130,7 +130,7 @@ def favouring(voice, tokens, nats):
 
 
 def test_language_filters_a_model_that_loves_to_swear(voice):
-    rude = favouring(voice, voice.levels > 0, 9)
+    rude = favouring(voice, voice.levels > 0, 16)
     for allowed, name in enumerate(language.LANGUAGES):
         verses = write(rude, language=name, count=4)
         assert max(language.level(word) for verse in verses for word in verse_words(verse)) == allowed
