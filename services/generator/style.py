@@ -11,10 +11,12 @@ from shared.text import Verse
 
 _SHORTEST, _LONGEST = 7, 18  # syllables in a bar
 _COUPLETS = 3  # stanzas of them, credited to every artist
+_CHAINS = 4  # how much likelier four lines of one rhyme are, where a depth is asked for
 _CHECK = 4  # lines between two measurements
-_UNAIDED = 0.24, 0.33  # the density and rhyme factor of verses written with no reward
-_MOST = 2.0  # nats
-_GAINS = np.array([10.0, 3.0])  # nats, for a gap of 1 in each
+_UNAIDED = 0.25, 0.38  # the density and rhyme factor of verses written with no reward
+_EXACT = 0.8  # the share of a real rhyme factor that is exact dictionary rhyme, as all that the search adds is
+_RANGE = -4.0, 2.0  # nats. More than this makes tongue-twisters
+_GAINS = np.array([12.0, 6.0])  # nats, for a gap of 1 in each
 
 
 def groups(voice: Voice, options: WriteOptions, rng: np.random.Generator) -> list[tuple[int, str]]:
@@ -23,8 +25,8 @@ def groups(voice: Voice, options: WriteOptions, rng: np.random.Generator) -> lis
         return rhyme_groups(options.scheme, options.lines)
     habits = voice.manifest["habits"]["schemes"]
     counts = np.array([count + _COUPLETS * (scheme == "AABB") for scheme, count in habits.items()])
-    if options.rhyme_depth:  # a long rhyme is lost on the ear if another comes between its halves
-        counts *= [scheme.startswith("AA") for scheme in habits]
+    if options.rhyme_depth:  # a long rhyme is heard best in a chain, and is lost if another comes between its halves
+        counts *= [{"AABB": 1, "AAAA": _CHAINS}.get(scheme, 0) for scheme in habits]
     stanzas = [*rng.choice(list(habits), options.lines // 4, p=counts / counts.sum()), "AAA"[: options.lines % 4]]
     return [(number, letter) for number, scheme in enumerate(stanzas) for letter in scheme]
 
@@ -47,8 +49,8 @@ class Rewards:
 
     def __init__(self, voice: Voice, options: WriteOptions) -> None:
         self._voice, self._fixed, habits = voice, bool(options.rhyme_depth), voice.manifest["habits"]
-        self._wanted = np.array([habits["density"], habits["factor"]])
-        self.rhyme, self.depth = (_GAINS * (self._wanted - _UNAIDED)).clip(-_MOST, _MOST).tolist()
+        self._wanted = np.array([habits["density"], _EXACT * habits["factor"]])
+        self.rhyme, self.depth = (_GAINS * (self._wanted - _UNAIDED) * (not self._fixed)).clip(*_RANGE).tolist()
 
     def update(self, verse: Verse) -> None:
         if len(verse) % _CHECK or self._fixed:
@@ -56,4 +58,4 @@ class Rewards:
         recent = verse[-4 * _CHECK :]
         [rhymes] = detect([recent], self._voice.pronouncer)
         gaps = self._wanted - [rhymes.density, rhyme_factor(rhymes, recent)]
-        self.rhyme, self.depth = ([self.rhyme, self.depth] + _GAINS * gaps).clip(-_MOST, _MOST).tolist()
+        self.rhyme, self.depth = ([self.rhyme, self.depth] + _GAINS * gaps).clip(*_RANGE).tolist()

@@ -7,14 +7,14 @@ import dataclasses
 class Taste:
     width: int = 5  # of the beam, and one more for each syllable of a rhyme that must be matched
     enough: int = 3  # finished lines, after which the search stops
-    noise: float = 0.58  # the scale of the Gumbel noise on each word, at temperature 1
+    noise: float = 0.5  # the scale of the Gumbel noise on each word, at temperature 1
     opening_noise: float = 0.5  # and besides on one that begins a rhyme
 
     word: float = 3.8  # for each word, about its usual loss: without this the search picks a few long words
     pace: float = -0.3  # for each syllable, so that lines of different lengths so far can be compared
     rarity: float = 0.1  # for each nat of a word's surprise out of context
     fondness: float = 0.2  # for each nat by which the artist uses it more than the base does
-    follow: float = 4.0  # for being close in meaning to a word of the last line
+    follow: float = 6.0  # for being close in meaning to a word of the last line
     known_pair: float = 0.9  # for a pair of words that the artist or the base has used
     known_triple: float = 0.45
 
