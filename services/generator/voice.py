@@ -75,7 +75,9 @@ class Voice:
         self.phrases = base.phrases, load_phrases(folder)
         for name in ("gates_up", "out_up"):
             self.adapter[name] *= counts.sum() / (counts.sum() + _TRUSTED)
-        self.meanings = Meanings(base.directions, directions(self.adapter["own_words"], base.centre))
+        # New words start out alike. Until much text has parted them, each would seem to call for all the others.
+        own_words = directions(self.adapter["own_words"], base.centre) * (counts.sum() >= _TRUSTED)
+        self.meanings = Meanings(base.directions, own_words)
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
     def padded(self, values: list[int]) -> Array:

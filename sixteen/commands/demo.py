@@ -12,7 +12,7 @@ from sixteen.output import json_option, notice, show
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 _STYLE = "boom-bap"
-_MINUTES = 0.1
+_MINUTES = 0.01  # the least: the base knows these songs, so only their words and habits are taken in
 
 
 @click.command()
