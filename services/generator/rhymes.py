@@ -23,11 +23,8 @@ _SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
 
 def _sound_tables(vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> tuple[Array, Array]:
     """Each word's last vowels, last first, [MAX_DEPTH, V]; and a number [V] that close rhymes share, 0 if weak."""
-    vowels, sounds, encode = (
-        np.zeros((MAX_DEPTH, size), np.int8),
-        np.zeros(size, np.int32),
-        syllables.encoder(pronouncer),
-    )
+    vowels, sounds = np.zeros((MAX_DEPTH, size), np.int8), np.zeros(size, np.int32)
+    encode = syllables.encoder(pronouncer)
     numbers: dict[syllables.Key, int] = {}
     for word, token in vocabulary.index.items():
         if token >= len(MARKS) and (said := pronouncer.sounds(word)):

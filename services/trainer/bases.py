@@ -56,10 +56,8 @@ def untrained(songs: list[Song], vocabulary: Vocabulary) -> Base:
 
 def _inherited(songs: list[Song]) -> Base:
     """A base for these songs that knows what the shipped one does."""
-    base, old = (
-        untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS)),
-        load_base(SHIPPED_BASE, read_manifest(SHIPPED_BASE)),
-    )
+    base = untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS))
+    old = load_base(SHIPPED_BASE, read_manifest(SHIPPED_BASE))
     spellings, counts = base.vocabulary.spellings, torch.tensor(base.vocabulary.counts)
     weights = old.network.state_dict() | {
         "embedding": inheritance.embeddings(old.network, old.vocabulary, spellings),

@@ -133,7 +133,8 @@ def rhyme_starts(verses: list[list[str]]) -> Array:
     A model would find rhymes wherever it had learned them by chance, so each half is parsed by one fitted to the other.
     """
     half = np.repeat(np.arange(len(verses)) % 2, [len(verse) for verse in verses])
-    starts, halves = np.arange(len(half)), (verses[::2], verses[1::2])
+    starts, (learned, last) = np.arange(len(half)), _tokens(verses)
     for side in range(min(2, len(verses))):
-        starts[half == side] -= parse_unseen(halves[1 - side] or verses, halves[side])
+        own = last[side::2]
+        starts[half == side] -= Detector(learned[1 - side :: 2] or learned, own).fit().parse(own)
     return starts
