@@ -6,15 +6,10 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from shared.catalogues import MAX_NAME
-from shared.errors import SixteenError
 from shared.language import LANGUAGES
-from shared.options import ENGINES, MAX_DEPTH, MIN_COPY, RHYME_LIMIT, SYLLABLES, WriteOptions
-from shared.schemes import rhyme_groups
+from shared.options import ENGINES, MIN_COPY, RHYME_LIMIT
 from shared.settings import settings
 from shared.text import split_lines
-
-MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
-_DEFAULT = WriteOptions()
 
 
 def about(description: str) -> dict[str, Any]:
@@ -26,11 +21,6 @@ def between(low: float, high: float, setting: str = "") -> validate.Range:
     return validate.Range(low, high, error=f"Must be from {{min}} to {{max}}{limit}.")
 
 
-def _limited(default: int, setting: str, description: str) -> fields.Integer:
-    allowed = between(1, getattr(settings(), setting), setting)
-    return fields.Integer(strict=True, load_default=default, validate=allowed, metadata=about(description))
-
-
 def _printable(name: str) -> None:
     if not 0 < len(name.strip()) <= MAX_NAME or not " ".join(name.split()).isprintable():
         raise ValidationError(f"Must be a name of 1 to {MAX_NAME} printable characters.")
@@ -38,17 +28,6 @@ def _printable(name: str) -> None:
 
 def artist_field(description: str) -> fields.String:
     return fields.String(load_default=None, validate=_printable, metadata=about(description))
-
-
-class MaxCopy(fields.Field[int | str]):
-    """A number of words, or "off"."""
-
-    LOW, HIGH = 3, 50
-
-    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> int | str:
-        if value == "off" or (type(value) is int and self.LOW <= value <= self.HIGH):
-            return value  # type: ignore[no-any-return]
-        raise ValidationError(f'Must be "off" or a number from {self.LOW} to {self.HIGH}.')
 
 
 def _names(description: str, **options: Any) -> fields.List[str]:
@@ -88,51 +67,12 @@ class TrainRequest(Schema):
     artist = artist_field("The artist to train. Without it or `base`, every artist that changed.")
     base = fields.Boolean(load_default=False, metadata=about("Train a new base on all the catalogues."))
     minutes = _minutes()
-    engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
+    engine = fields.String(load_default=ENGINES[0], validate=validate.OneOf(ENGINES))
 
     @validates_schema
     def _one_target(self, request: dict[str, Any], **_: Any) -> None:
         if request["base"] and request["artist"]:
             raise ValidationError("A base learns from every artist, so leave out either base or artist.", "base")
-
-
-class WriteRequest(Schema):
-    artist = artist_field("Whose voice. It may be left out where there is only one artist.")
-    engine = fields.String(load_default=_DEFAULT.engine, validate=validate.OneOf(ENGINES))
-    lines = _limited(_DEFAULT.lines, "max_verse_lines", "Lines in each verse.")
-    count = _limited(_DEFAULT.count, "max_verses", "Verses. Each has the seed after that of the one before.")
-    seed = fields.Integer(
-        strict=True, load_default=None, validate=between(0, MAX_SEED), metadata=about("Random if left out.")
-    )
-    temperature = fields.Float(load_default=_DEFAULT.temperature, validate=between(0.1, 2))
-    scheme = fields.String(load_default=None, metadata=about("Such as ABAB, repeated. The artist's if left out."))
-    syllables = fields.Integer(
-        strict=True, load_default=None, validate=between(*SYLLABLES), metadata=about("In every line.")
-    )
-    rhyme_depth = fields.Integer(
-        strict=True, load_default=None, validate=between(1, MAX_DEPTH), metadata=about("Syllables in each end rhyme.")
-    )
-    language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
-    max_copy = MaxCopy(
-        load_default=_DEFAULT.max_copy,
-        metadata={
-            "description": "The most words in a row that may come from a catalogue.",
-            "oneOf": [{"type": "integer", "minimum": MaxCopy.LOW, "maximum": MaxCopy.HIGH}, {"const": "off"}],
-        },
-    )
-
-    @validates_schema
-    def _scheme_fits(self, request: dict[str, Any], **_: Any) -> None:
-        if request["scheme"] is not None:
-            try:
-                rhyme_groups(request["scheme"], request["lines"])
-            except SixteenError as error:
-                raise ValidationError(str(error), "scheme") from error
-
-    @validates_schema
-    def _depth_fits(self, request: dict[str, Any], **_: Any) -> None:
-        if (request["rhyme_depth"] or 0) > (request["syllables"] or MAX_DEPTH):
-            raise ValidationError("A rhyme cannot span more syllables than its line has.", "rhyme_depth")
 
 
 def _analyzable(text: str) -> None:
@@ -166,20 +106,7 @@ class RhymesRequest(Schema):
     limit = fields.Integer(
         strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=about("The most of each kind.")
     )
-    language = fields.String(load_default=_DEFAULT.language, validate=validate.OneOf(LANGUAGES))
-
-
-class WrittenVerse(Schema):
-    lines = fields.List(fields.String(), required=True)
-    seed = fields.Integer(required=True)
-    model = fields.String(required=True, metadata=about("The artist's key and the model's version."))
-
-
-class ScoreMessage(Schema):
-    artist = fields.String(required=True)
-    engine = fields.String(required=True)
-    catalogue = fields.Integer(required=True)
-    verses = fields.List(fields.Nested(WrittenVerse), required=True)
+    language = fields.String(load_default=LANGUAGES[0], validate=validate.OneOf(LANGUAGES))
 
 
 class TrainingResult(Schema):
@@ -209,8 +136,6 @@ DELETE_SONGS = Task("ingest.delete_songs", SongDeletion())
 DELETE_ARTIST = Task("ingest.delete_artist", ArtistDeletion())
 REPLACE = Task("trainer.replace", ArtistDeletion())
 TRAIN = Task("trainer.train", TrainRequest())
-WRITE = Task("generator.write", WriteRequest())
-SCORE = Task("evaluator.score", ScoreMessage())
 ANALYZE = Task("evaluator.analyze", AnalysisRequest())
 PROFILE = Task("evaluator.profile", ProfileRequest())
 RHYME = Task("evaluator.rhyme", RhymesRequest())

@@ -4,7 +4,9 @@ import dataclasses
 
 from shared.runs import MAX_COPY
 
-ENGINES = ("lstm",)
+WRITE_ENGINES = ("lstm",)
+RESPONSE_ENGINES = ("fused", "itg", "pbsmt")
+ENGINES = WRITE_ENGINES + RESPONSE_ENGINES
 SELECTIONS = ("phonetic-hmm", "hmm", "hmm-adjacent", "adjacent")  # of pairs; here and below, the default first
 DISFLUENCIES = ("correct", "filter")
 SYLLABLES = 4, 24
@@ -16,7 +18,7 @@ MIN_COPY = 5  # words. Shorter runs are shared by chance
 
 @dataclasses.dataclass(frozen=True)
 class WriteOptions:
-    engine: str = ENGINES[0]
+    engine: str = WRITE_ENGINES[0]
     lines: int = 16
     count: int = 1
     seed: int = 0

@@ -27,7 +27,7 @@ from sixteen.output import notice
         stack.up,
         training.models,
         training.train,
-        writing.write,
+        *writing.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -2,18 +2,17 @@
 
 import functools
 
-from services.evaluator import analysis, metrics, rhyming, scoring
+from services.evaluator import analysis, rhyming, scoring
+from services.evaluator.written import score_written
 from shared.catalogues import Catalogues
-from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, SCORE
+from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME
 from shared.models import Models
-from shared.options import MIN_COPY
 from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
-from shared.rhyme.detection import detect
-from shared.rhyme.factor import rhyme_factor
 from shared.store import Json, Store, read_manifest
 from shared.worker import Worker
+from shared.writing_messages import SCORE
 
 worker = Worker("evaluator", warm_up=dictionary)
 app = worker.app
@@ -35,13 +34,7 @@ def _newest(artist: str) -> scoring.Reference:
 
 @worker.handles(SCORE)
 def score(message: Json, progress: Progress) -> Json:
-    reference, pronouncer = _reference(message["artist"], message["catalogue"]), own.pronouncer(Store())
-    verses = message["verses"]
-    for verse, rhymes in zip(verses, detect([verse["lines"] for verse in verses], pronouncer), strict=True):
-        factor = rhyme_factor(rhymes, verse["lines"])
-        verse |= scoring.score(verse["lines"], rhymes.density, factor, pronouncer, reference, MIN_COPY)
-        metrics.observe(message["artist"], message["engine"], verse["scores"])
-    return {"artist": message["artist"], "verses": verses}
+    return score_written(message, _reference(message["artist"], message["catalogue"]), own.pronouncer(Store()))
 
 
 @worker.handles(ANALYZE)

@@ -2,8 +2,9 @@
 
 from marshmallow import Schema, fields, validate
 
-from shared.messages import WrittenVerse, about
+from shared.messages import about
 from shared.options import RHYME_KINDS
+from shared.writing_messages import WrittenVerse
 
 
 class Scores(Schema):

@@ -6,7 +6,7 @@ from flask import Flask, request
 from flask_smorest import Api
 from werkzeug.exceptions import Forbidden, UnsupportedMediaType
 
-from services.gateway import health, pronunciations, records, schemas, work
+from services.gateway import health, pronunciations, records, schemas, work, writing
 from services.gateway.errors import error_response
 from shared.settings import settings
 
@@ -46,7 +46,7 @@ def create_app() -> Flask:
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     api = _Api(app)
-    for module in (work, records, pronunciations, health):
+    for module in (work, writing, records, pronunciations, health):
         api.register_blueprint(module.blueprint)
     app.before_request(health.start_timer)
     app.before_request(_screen)

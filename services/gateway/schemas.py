@@ -3,7 +3,7 @@
 from flask_smorest.fields import Upload
 from marshmallow import Schema, fields, validate
 
-from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult, VersesResult
+from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult
 from shared.jobs import STATUSES
 from shared.messages import TrainingResult, about, between
 from shared.options import DISFLUENCIES, SELECTIONS
@@ -101,10 +101,6 @@ class IngestJob(JobSummary):
 
 class TrainingJob(JobSummary):
     result = fields.Nested(TrainingResult, allow_none=True)
-
-
-class VersesJob(JobSummary):
-    result = fields.Nested(VersesResult, allow_none=True)
 
 
 class AnalysisJob(JobSummary):

@@ -4,17 +4,47 @@ import hashlib
 import json
 import uuid
 from collections.abc import Callable
+from typing import Any
 
 from flask import request
+from flask_smorest import Blueprint
+from marshmallow import Schema
 
+from services.gateway import schemas
 from shared import broker
+from shared.catalogues import Catalogues
 from shared.errors import BusyError, ConflictError
 from shared.jobs import ENDED, QUEUED
 from shared.messages import Task
 from shared.settings import settings
-from shared.store import Json
+from shared.store import Json, Store
 
 Reply = tuple[Json, int, dict[str, str]]
+
+_IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "schema": {"type": "string"},
+    "description": "A retry with the same key and request returns the first job.",
+}
+_LOCATION = {"Location": {"description": "Where the job is.", "schema": {"type": "string"}}}
+
+
+def makes(blueprint: Blueprint, job: type[Schema]) -> Callable[[Callable[..., Reply]], Any]:
+    def decorate(view: Callable[..., Reply]) -> Any:
+        view = blueprint.response(202, job, description="The job is under way.", headers=_LOCATION)(view)
+        view = blueprint.alt_response(200, schema=job, description="The job has ended.", success=True)(view)
+        view = blueprint.arguments(schemas.WaitQuery, location="query", as_kwargs=True)(view)
+        return blueprint.doc(parameters=[_IDEMPOTENCY_KEY])(view)
+
+    return decorate
+
+
+def with_artist(options: Json, needed: bool = False) -> Json:
+    """With the artist's name as their catalogue has it. An unknown one is refused before any job is made."""
+    if options["artist"] or needed:
+        return options | {"artist": Catalogues(Store()).find(options["artist"])["artist"]}
+    return options
 
 
 def submit(task: Task, asked: object, message: Callable[[], Json], wait: float) -> Reply:

@@ -2,12 +2,12 @@
 
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
-from shared.messages import SCORE, WRITE
 from shared.options import WriteOptions
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.store import Json, Store
 from shared.worker import Next, Worker
+from shared.writing_messages import SCORE, WRITE
 
 worker = Worker("generator", warm_up=dictionary)
 app = worker.app

@@ -46,3 +46,6 @@ def write(as_json: bool, max_copy: str | None, **options: object) -> None:
     """Write verses in an artist's voice, and score them."""
     limit = int(max_copy) if max_copy and max_copy.isdecimal() else max_copy
     show(Client().run("Writing", "/v1/verses", json=given(max_copy=limit, **options)), as_json, describe_verses)
+
+
+COMMANDS = [write]
