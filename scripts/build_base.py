@@ -1,6 +1,6 @@
 """Rebuilds the base that ships in the package, from the sample catalogue and a folder of public-domain verse.
 
-python -m scripts.build_base VERSE_FOLDER
+python -m scripts.build_base VERSE_FOLDER [--grammar-only]
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 
 from scripts.fitting import wordlist
+from scripts.fitting.grammar import build_grammar
 from scripts.fitting.seeded import Seeded
 from scripts.fitting.seeding import seeds
 from services.ingest.pipeline import ingest_folder
@@ -51,24 +52,30 @@ def lean_to_rap(base: Base, rap: list[Song]) -> None:
     base.network.bias[len(MARKS) :] -= POETS_WORD * (torch.tensor(base.vocabulary.counts[len(MARKS) :]) == 0)
 
 
+def build_network(rap: list[Song], verse: list[Song], seconds: float, folder: Path) -> Json:
+    base, report = fit(rap, verse, seconds)
+    lean_to_rap(base, rap)
+    folder.mkdir(exist_ok=True)
+    manifest = save_base(base, rap, runs.collect(poem.words() for poem in verse), folder)
+    digest = hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()[:16]
+    write_manifest(folder, manifest | {"styles": {}, "catalogues": {}, "shipped": digest, "training": report})
+    return report
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("verse", type=Path)
-    parser.add_argument("--minutes", type=float, default=25)
+    parser.add_argument("--minutes", type=float, default=25, help="for the LSTM")
+    parser.add_argument("--grammar-only", action="store_true", help="keep the LSTM and the vocabulary")
     parser.add_argument("--out", type=Path, default=SHIPPED_BASE)
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        rap = ingest_folder(Store(Path(folder, "rap")), SAMPLE)
-        verse = ingest_folder(Store(Path(folder, "verse")), arguments.verse)
-    base, report = fit(rap, verse, 60 * arguments.minutes)
-    lean_to_rap(base, rap)
-
-    arguments.out.mkdir(exist_ok=True)
-    manifest = save_base(base, rap, runs.collect(poem.words() for poem in verse), arguments.out)
-    digest = hashlib.sha256((arguments.out / WEIGHTS).read_bytes()).hexdigest()[:16]
-    write_manifest(arguments.out, manifest | {"styles": {}, "catalogues": {}, "shipped": digest, "training": report})
-    print(report)
+        rappers, poets = Store(Path(folder, "rap")), Store(Path(folder, "verse"))
+        rap, verse = ingest_folder(rappers, SAMPLE), ingest_folder(poets, arguments.verse)
+        if not arguments.grammar_only:
+            print(build_network(rap, verse, 60 * arguments.minutes, arguments.out))
+        print(build_grammar(rappers, poets, arguments.out))
 
 
 if __name__ == "__main__":

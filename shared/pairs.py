@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from shared.catalogues import Catalogues
+from shared.catalogues import Catalogues, Song, command
 from shared.coefficients import Array
+from shared.errors import ConflictError
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.store import Json
 from shared.text import words
@@ -23,20 +24,31 @@ def save_pairs(selections: dict[str, Array], folder: Path) -> None:
     save_file({name: np.ascontiguousarray(pairs, np.int32) for name, pairs in selections.items()}, folder / _FILE)
 
 
-def fluent(line: str, disfluency: str) -> list[str]:
+def fluent(said: list[str], disfluency: str) -> list[str]:
     """Wu et al., section 4.4. A word said twice running is corrected to one, or its line is filtered to nothing."""
-    said = words(line)
     corrected = [word for word, _ in itertools.groupby(said)]
     return corrected if disfluency == "correct" or corrected == said else []
+
+
+def selected(catalogues: Catalogues, catalogue: Json, selection: str) -> tuple[list[Song], Array]:
+    """A catalogue's songs, and its pairs as `save_pairs` takes them."""
+    version = catalogue["artist"], catalogue["version"]
+    file = catalogues.folder(*version) / _FILE
+    if not file.exists():
+        raise ConflictError(
+            f"Catalogue {catalogue['version']} of {catalogue['artist']!r} has no rhyming pairs. "
+            f"{command('export', catalogue['artist'])} saves its lyrics: delete the artist, and ingest them again."
+        )
+    return catalogues.songs(*version), load_file(file)[selection]
 
 
 def load_pairs(
     catalogues: Catalogues, catalogue: Json, selection: str = SELECTIONS[0], disfluency: str = DISFLUENCIES[0]
 ) -> Iterator[Pair]:
     """Challenges and responses, as words. Each pair comes in both directions."""
-    version = catalogue["artist"], catalogue["version"]
-    lines = [line for song in catalogues.songs(*version) for verse in song.verses for line in verse]
-    for pair in load_file(catalogues.folder(*version) / _FILE)[selection]:
-        first, second = (fluent(lines[line], disfluency) for line in pair)
+    songs, pairs = selected(catalogues, catalogue, selection)
+    lines = [line for song in songs for verse in song.verses for line in verse]
+    for pair in pairs:
+        first, second = (fluent(words(lines[line]), disfluency) for line in pair)
         if first and second:
             yield from ((first, second), (second, first))

@@ -24,11 +24,12 @@ def _trainer() -> "Trainer":
 
 @worker.handles(TRAIN)
 def train(message: Json, progress: Progress) -> Next:
+    how = message["minutes"], progress, message["engine"]
     if message["base"]:
-        return Next(PROMOTE, _trainer().train_base(message["minutes"], progress))
+        return Next(PROMOTE, _trainer().train_base(*how))
     if message["artist"]:
-        return Next(PROMOTE, _trainer().train_artist(message["artist"], message["minutes"], progress))
-    return Next(PROMOTE, _trainer().train_changed(message["minutes"], progress))
+        return Next(PROMOTE, _trainer().train_artist(message["artist"], *how))
+    return Next(PROMOTE, _trainer().train_changed(*how))
 
 
 @worker.handles(REPLACE)

@@ -19,7 +19,7 @@ def verse(store, artist):
 
 
 def test_the_shipped_base_is_small():
-    assert sum(file.stat().st_size for file in SHIPPED_BASE.iterdir()) < 15_000_000
+    assert sum(file.stat().st_size for file in SHIPPED_BASE.rglob("*.*")) < 15_000_000
 
 
 def test_too_little_text_says_how_much_is_needed(store, send):

@@ -1,0 +1,1 @@
+"""Wu et al.'s response models, loaded for an artist."""

@@ -1,0 +1,1 @@
+"""Fits the response models of Wu et al., and tunes their decoders."""

@@ -1,0 +1,113 @@
+"""Adds to a base and to an artist's model the parts that an engine needs, where they lack them."""
+
+import dataclasses
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+from services.trainer.bases import SHIPPED_BASE
+from services.trainer.responses.bitext import Bitext
+from services.trainer.responses.induction import Schedule, induce
+from services.trainer.responses.rule_graph import check_parity, export_rules
+from shared.catalogues import Catalogues
+from shared.errors import ConflictError
+from shared.options import DISFLUENCIES, SELECTIONS
+from shared.progress import Progress, part
+from shared.store import Json, Store, read_manifest
+from shared.transduction.parts import GRAMMAR, PARTS, base_entry, model_entry
+from shared.transduction.rules import RuleCounts
+from shared.vocabulary import Vocabulary
+
+SHIPPED_GRAMMAR = SHIPPED_BASE / GRAMMAR
+_ADAPTING = Schedule(max_passes=3)  # it starts from a grammar that has converged
+
+
+@dataclasses.dataclass(frozen=True)
+class _Work:
+    """One part to fit. Its files go into `draft`, and it returns its manifest."""
+
+    base: Json
+    model: Json
+    draft: Path
+    deadline: float
+    progress: Progress
+
+    def seconds(self) -> float:
+        return self.deadline - time.monotonic()
+
+
+@dataclasses.dataclass(frozen=True)
+class ResponseFitter:
+    """`selection` and `disfluency` hold for whatever is fitted now. The shipped base's were the defaults."""
+
+    store: Store
+    device: torch.device
+    selection: str = SELECTIONS[0]
+    disfluency: str = DISFLUENCIES[0]
+
+    def fit(self, base: Json, model: Json | None, engines: list[str], end: float, progress: Progress) -> None:
+        """The base's parts, then the model's if there is one. EM and tuning stop by the monotonic time `end`."""
+        steps: dict[str, tuple[Callable[[_Work], Json], ...]] = {
+            GRAMMAR: (self._base_grammar, self._artist_grammar),
+        }
+        owners = [base_entry(base["version"]), *([model_entry(model)] if model else [])]
+        lacking = [
+            (owner, name, steps[name][level])
+            for level, owner in enumerate(owners)
+            for name in dict.fromkeys(name for engine in engines for name in PARTS[engine])
+            if not self.store.exists(f"{owner}/{name}")
+        ]
+        for done, (owner, name, step) in enumerate(lacking):
+            share = part(progress, done / len(lacking), (done + 1) / len(lacking))
+            share(0, f"fitting the {name} model" if name != GRAMMAR else "inducing the grammar")
+            # While more is to come, a part may take two thirds of the time that is left.
+            deadline = end - (end - time.monotonic()) / 3 * (done + 1 < len(lacking))
+            with self.store.draft() as draft:
+                manifest = step(_Work(base, model or {}, draft, deadline, share))
+                if not self.store.exists(owner):  # publishing would bring its folder back
+                    raise ConflictError("An artist was deleted while their lyrics were being learned. Train again.")
+                self.store.publish(draft, f"{owner}/{name}", manifest)
+
+    def _shared(self, work: _Work, name: str) -> Path:
+        return self.store.folder(f"{base_entry(work.base['version'])}/{name}")
+
+    def _text(self, versions: dict[str, int], owner: str) -> tuple[Bitext, int]:
+        """Of some catalogues, in the vocabulary of a base or a model; and the size of that."""
+        vocabulary = Vocabulary.load(self.store.folder(owner))
+        catalogues = [{"artist": artist, "version": version} for artist, version in versions.items()]
+        text = Bitext.of(Catalogues(self.store), catalogues, vocabulary, self.selection, self.disfluency)
+        return text, len(vocabulary)
+
+    def _artist_text(self, work: _Work) -> tuple[Bitext, int]:
+        return self._text({work.model["artist"]: work.model["catalogue"]}, model_entry(work.model))
+
+    def _choices(self) -> Json:
+        return {"selection": self.selection, "disfluency": self.disfluency}
+
+    def _base_grammar(self, work: _Work) -> Json:
+        """The development set is left out, to tune the decoders on."""
+        if work.base["shipped"]:
+            for file in SHIPPED_GRAMMAR.iterdir():
+                shutil.copyfile(file, work.draft / file.name)
+            manifest = read_manifest(SHIPPED_GRAMMAR)
+        else:
+            text, words = self._text(work.base["catalogues"], base_entry(work.base["version"]))
+            text.save(work.draft)
+            counts, report = induce(
+                text.side(held=False), words, self.device, Schedule(), None, work.seconds(), work.progress
+            )
+            counts.save(work.draft)
+            manifest = self._choices() | {"training": report}
+        counts = RuleCounts.load(work.draft)
+        export_rules(counts, work.draft)
+        return manifest | {"parity": check_parity(work.draft, counts, RuleCounts.none(len(counts.singletons)))}
+
+    def _artist_grammar(self, work: _Work) -> Json:
+        (text, words), folder = self._artist_text(work), self._shared(work, GRAMMAR)
+        base = RuleCounts.load(folder)
+        own, report = induce(text, words, self.device, _ADAPTING, base, work.seconds(), work.progress)
+        own.save(work.draft)
+        return self._choices() | {"training": report, "parity": check_parity(folder, base, own)}
