@@ -1,6 +1,7 @@
 """The tasks that services call on one another, and the message that each takes."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
@@ -9,6 +10,7 @@ from shared.catalogues import MAX_NAME
 from shared.language import LANGUAGES
 from shared.options import ENGINES, MIN_COPY, RHYME_LIMIT
 from shared.settings import settings
+from shared.store import Json
 from shared.text import split_lines
 
 
@@ -120,6 +122,7 @@ class TrainingResult(Schema):
 class Task:
     name: str  # its service, which is also its queue, then a verb
     message: Schema
+    is_long: Callable[[Json], bool] = lambda message: False  # given the checked message: will it take over a second?
 
     @property
     def service(self) -> str:
