@@ -20,6 +20,7 @@ import numpy as np
 from scipy import sparse
 
 from shared.coefficients import Array
+from shared.step import load_graph
 
 GRAPH = "rules.onnx"
 OWN = ("starts", "partners", "counts", "links", "singletons", "binary")
@@ -78,6 +79,10 @@ class RuleScores(NamedTuple):
     singleton: Array
     marginal: Array
     structure: Array
+
+
+def open_rules(folder: Path) -> Any:
+    return load_graph(folder / GRAPH)
 
 
 class Scorer:

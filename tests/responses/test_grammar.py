@@ -7,8 +7,7 @@ from services.generator.transduction.grammar import Grammar
 from services.generator.transduction.viterbi import best_links
 from services.trainer.responses.rule_graph import check_parity, export_rules
 from shared.errors import InternalError
-from shared.step import load_graph
-from shared.transduction.rules import GRAPH, RuleCounts, Scorer
+from shared.transduction.rules import RuleCounts, Scorer, open_rules
 from shared.vocabulary import UNKNOWN
 
 
@@ -30,7 +29,7 @@ def exported(tmp_path_factory):
 
 @pytest.fixture
 def grammar(exported):
-    return Grammar(Scorer(load_graph(exported / GRAPH), OWN))
+    return Grammar(Scorer(open_rules(exported), OWN))
 
 
 def test_the_graph_agrees_with_torch_for_any_artist_and_another_grammar_does_not(exported):

@@ -1,16 +1,12 @@
 """An artist's transduction grammar, scored by ONNX Runtime."""
 
-import functools
-from pathlib import Path
-from typing import Any
-
+from services.generator.transduction.sharing import load_shared
 from services.generator.transduction.viterbi import best_links
 from shared.coefficients import Array
 from shared.models import Models
-from shared.step import load_graph
 from shared.store import Json
 from shared.transduction.parts import GRAMMAR, base_entry, model_entry, require
-from shared.transduction.rules import GRAPH, RuleCounts, Scorer
+from shared.transduction.rules import RuleCounts, Scorer, open_rules
 
 
 class Grammar:
@@ -28,15 +24,9 @@ class Grammar:
         return best_links(rules.lexical[:, response], singleton[challenge], singleton[response], rules.structure)
 
 
-@functools.lru_cache(3)
-def _session(folder: Path, created: str) -> Any:
-    """Versions recur after a deletion."""
-    return load_graph(folder / GRAPH)
-
-
 def load_grammar(models: Models, manifest: Json) -> Grammar:
     """For an artist model. The base's part is loaded once for all of its artists."""
-    store, shared = models.store, f"{base_entry(manifest['base'])}/{GRAMMAR}"
+    store = models.store
     require(store, manifest, "fused")
-    session = _session(store.folder(shared), store.manifest(shared)["created"])
+    session = load_shared(store, open_rules, f"{base_entry(manifest['base'])}/{GRAMMAR}")
     return Grammar(Scorer(session, RuleCounts.load(store.folder(f"{model_entry(manifest)}/{GRAMMAR}"))))

@@ -12,10 +12,11 @@ from shared.coefficients import Array
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.pairs import fluent, selected
 from shared.store import Json
-from shared.vocabulary import UNKNOWN, Vocabulary, key, split
+from shared.transduction.packing import PAD, extend
+from shared.vocabulary import LINE, UNKNOWN, VERSE, Vocabulary, key, split
 
 MAX_LINE = 40  # words. A pair with a longer line is not learned from
-PAD = -1
+EMPTY = VERSE  # stands for ε, as no line has this mark in it
 _FILE = "bitext.npz"
 
 
@@ -79,6 +80,18 @@ class Bitext:
         places = np.arange(self.lengths[lines].max())[:, None]
         tokens = self.tokens.take(self.starts[lines] + places, mode="clip").astype(np.int64)
         return np.where(places < self.lengths[lines], tokens, PAD)
+
+    def runs(self, longest: int) -> Array:
+        """For each word and the LINE after the last, the packed run that it ends. VERSE is before a line's first."""
+        lengths = self.lengths[self.lengths > 0]
+        ends = lengths.cumsum()
+        marks = np.stack([ends - lengths, ends], 1).ravel()
+        tokens = np.insert(self.tokens.astype(np.int32), marks, np.tile([VERSE, LINE], len(ends)))
+        depth = np.arange(len(tokens)) - np.flatnonzero(tokens == VERSE).repeat(lengths + 2)
+        runs = np.zeros(len(tokens), np.uint64)
+        for back in reversed(range(longest)):
+            runs = extend(runs, np.where(depth >= back, np.roll(tokens, back), PAD))
+        return runs[depth > 0]
 
     def endings(self) -> Array:
         """[pairs, 2]: the last word of each line."""

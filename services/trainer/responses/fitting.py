@@ -11,18 +11,27 @@ import torch
 from services.trainer.bases import SHIPPED_BASE
 from services.trainer.responses.bitext import Bitext
 from services.trainer.responses.induction import Schedule, induce
+from services.trainer.responses.kneser_ney import artists_share, fit_ngrams
+from services.trainer.responses.phrase_extraction import fit_phrases
 from services.trainer.responses.rule_graph import check_parity, export_rules
+from services.trainer.responses.tuning import tune
+from services.trainer.responses.word_alignment import align
 from shared.catalogues import Catalogues
 from shared.errors import ConflictError
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.progress import Progress, part
 from shared.store import Json, Store, read_manifest
-from shared.transduction.parts import GRAMMAR, PARTS, base_entry, model_entry
-from shared.transduction.rules import RuleCounts
+from shared.transduction.cube_pruning import CubeDecoder
+from shared.transduction.language_model import LanguageModel, NGrams
+from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_entry, model_entry
+from shared.transduction.rules import RuleCounts, Scorer, open_rules
+from shared.transduction.stack_decoding import StackDecoder
 from shared.vocabulary import Vocabulary
 
 SHIPPED_GRAMMAR = SHIPPED_BASE / GRAMMAR
 _ADAPTING = Schedule(max_passes=3)  # it starts from a grammar that has converged
+_PHRASE_PAIRS = 200_000  # each in both directions. This bounds the memory
+_BORROWED = 10_000  # of the base's pairs, without which a small catalogue's words could not be aligned
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,6 +61,9 @@ class ResponseFitter:
         """The base's parts, then the model's if there is one. EM and tuning stop by the monotonic time `end`."""
         steps: dict[str, tuple[Callable[[_Work], Json], ...]] = {
             GRAMMAR: (self._base_grammar, self._artist_grammar),
+            LANGUAGE_MODEL: (self._base_ngrams, self._artist_ngrams),
+            ITG: (self._base_itg, lambda work: {}),  # an artist's is their grammar and their 4-gram model
+            PBSMT: (self._base_phrases, self._artist_phrases),
         }
         owners = [base_entry(base["version"]), *([model_entry(model)] if model else [])]
         lacking = [
@@ -63,8 +75,8 @@ class ResponseFitter:
         for done, (owner, name, step) in enumerate(lacking):
             share = part(progress, done / len(lacking), (done + 1) / len(lacking))
             share(0, f"fitting the {name} model" if name != GRAMMAR else "inducing the grammar")
-            # While more is to come, a part may take two thirds of the time that is left.
-            deadline = end - (end - time.monotonic()) / 3 * (done + 1 < len(lacking))
+            # While more is to come, a part leaves it a quarter of the time.
+            deadline = end - (end - time.monotonic()) / 4 * (done + 1 < len(lacking))
             with self.store.draft() as draft:
                 manifest = step(_Work(base, model or {}, draft, deadline, share))
                 if not self.store.exists(owner):  # publishing would bring its folder back
@@ -111,3 +123,39 @@ class ResponseFitter:
         own, report = induce(text, words, self.device, _ADAPTING, base, work.seconds(), work.progress)
         own.save(work.draft)
         return self._choices() | {"training": report, "parity": check_parity(folder, base, own)}
+
+    def _base_text(self, work: _Work) -> tuple[Bitext, int]:
+        return Bitext.load(self._shared(work, GRAMMAR)), work.base["shape"]["words"]
+
+    def _base_language(self, work: _Work) -> LanguageModel:
+        return LanguageModel([(1, NGrams.load(self._shared(work, LANGUAGE_MODEL)))], work.base["shape"]["words"])
+
+    def _base_ngrams(self, work: _Work) -> Json:
+        text, words = self._base_text(work)
+        fit_ngrams(text.side(held=False), words).save(work.draft)
+        return {}
+
+    def _artist_ngrams(self, work: _Work) -> Json:
+        text, words = self._artist_text(work)
+        fit_ngrams(text, words).save(work.draft)
+        return {"words": words, "share": artists_share(NGrams.load(self._shared(work, LANGUAGE_MODEL)), text, words)}
+
+    def _base_itg(self, work: _Work) -> Json:
+        text, words = self._base_text(work)
+        scorer = Scorer(open_rules(self._shared(work, GRAMMAR)), RuleCounts.none(words))
+        return tune(CubeDecoder(scorer, self._base_language(work)), text, work.deadline, work.progress)
+
+    def _base_phrases(self, work: _Work) -> Json:
+        text, words = self._base_text(work)
+        learned = text.side(held=False).usable(_PHRASE_PAIRS)
+        aligned = align(learned, words, None, part(work.progress, 0, 0.25))
+        table = fit_phrases(aligned, words, part(work.progress, 0.25, 0.5))
+        table.save(work.draft)
+        decoder = StackDecoder([table], self._base_language(work))
+        return {"pairs": 2 * len(learned.pairs)} | tune(decoder, text, work.deadline, part(work.progress, 0.5, 1))
+
+    def _artist_phrases(self, work: _Work) -> Json:
+        (text, words), borrowed = self._artist_text(work), self._base_text(work)[0].usable(_BORROWED)
+        learned = text.usable(_PHRASE_PAIRS)
+        fit_phrases(align(learned, words, borrowed, work.progress), words).save(work.draft)
+        return self._choices() | {"pairs": 2 * len(learned.pairs)}

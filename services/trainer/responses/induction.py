@@ -13,14 +13,13 @@ import torch
 from torch import Tensor
 
 from services.trainer.responses.biparsing import UNPRUNED, Band, inside_outside
-from services.trainer.responses.bitext import PAD, Bitext
+from services.trainer.responses.bitext import EMPTY, Bitext
 from shared.coefficients import Array
 from shared.progress import Progress, silent
 from shared.store import Json
+from shared.transduction.packing import PAD
 from shared.transduction.rules import RuleCounts
-from shared.vocabulary import VERSE
 
-_EMPTY = VERSE  # stands for ε, as no line has this mark in it
 _SLOPES = 4  # kinds of band, by how much shorter a pair's second line is
 _SIZES = (6, 8, 10, 12, 14, 17, 20, 25, 32)  # pairs share a batch if their longer lines fall between the same two
 _CELLS = {"cpu": 1 << 21, "cuda": 1 << 26}  # in a batch's chart, roughly
@@ -68,7 +67,7 @@ def _grouped(text: Bitext, width: int | None, cells: int) -> Iterator[tuple[Arra
 
 def _codes(text: Bitext, pairs: Array, words: int, tie_endings: bool) -> Array:
     """Of each leaf's rule, whichever way round it is. Padding, ε/ε and pruned leaves have PAD."""
-    first, second = (np.pad(text.padded(lines), ((1, 0), (0, 0)), constant_values=_EMPTY) for lines in pairs.T)
+    first, second = (np.pad(text.padded(lines), ((1, 0), (0, 0)), constant_values=EMPTY) for lines in pairs.T)
     low, high = np.minimum(first[:, None], second), np.maximum(first[:, None], second)
     low[0, 0] = PAD
     if tie_endings:
@@ -121,15 +120,15 @@ class Induction:
         first, second, counts = self._first, self._second, np.zeros(len(self._first))
         if len(known := np.flatnonzero(second < len(prior.singletons))):
             first, second = first[known], second[known]
-            alone = prior.singletons[np.where(first == _EMPTY, second, first)]
-            counts[known] = np.where((first == _EMPTY) | (second == _EMPTY), alone, prior.lexical[first, second])
+            alone = prior.singletons[np.where(first == EMPTY, second, first)]
+            counts[known] = np.where((first == EMPTY) | (second == EMPTY), alone, prior.lexical[first, second])
         return counts
 
     def _chance(self, prior: RuleCounts) -> Array:
         """Of each rule, were its two sides drawn apart: a word by how common it is, or ε."""
         uses = np.bincount(self.text.tokens, minlength=self._words) + 0.5
         uses[: len(prior.singletons)] += prior.singletons + prior.lexical.sum(1)
-        uses[_EMPTY] = uses.sum() / 2
+        uses[EMPTY] = uses.sum() / 2
         chance: Array = uses[self._first] * uses[self._second] / uses.sum() ** 2
         return chance
 
@@ -159,8 +158,8 @@ class Induction:
         """Those of the pairs, without the prior's."""
         counts = (self._mirrored * self._counts).clamp(min=0)[1:].cpu().numpy()
         first, second = self._first, self._second
-        alone = (first == _EMPTY) | (second == _EMPTY)
-        singletons = np.bincount((first + second - _EMPTY)[alone], counts[alone], self._words)
+        alone = (first == EMPTY) | (second == EMPTY)
+        singletons = np.bincount((first + second - EMPTY)[alone], counts[alone], self._words)
         kept = ~alone & (counts > self._schedule.least_count)
         return RuleCounts.of(first[kept], second[kept], counts[kept], singletons, 2 * self._structure.cpu().numpy())
 

@@ -8,8 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from shared.errors import InternalError
-from shared.step import load_graph
-from shared.transduction.rules import GRAPH, OWN, RuleCounts, RuleScores, Scorer
+from shared.transduction.rules import GRAPH, OWN, RuleCounts, RuleScores, Scorer, open_rules
 from shared.vocabulary import MARKS
 
 TOLERANCE = 1e-3  # nats
@@ -82,7 +81,7 @@ def export_rules(base: RuleCounts, folder: Path) -> None:
 def check_parity(folder: Path, base: RuleCounts, own: RuleCounts) -> float:
     """How far the graph in `folder` is from torch at most, over common words and rare. Raises if it strays."""
     tokens = (np.geomspace(1, len(own.singletons), _CHECKED).round().astype(int) - 1).tolist()
-    exported, expected = Scorer(load_graph(folder / GRAPH), own)(tokens), RuleGraph(base)(*_inputs(tokens, own))
+    exported, expected = Scorer(open_rules(folder), own)(tokens), RuleGraph(base)(*_inputs(tokens, own))
     gap = float(np.max([np.abs(got - wanted.numpy()).max() for got, wanted in zip(exported, expected, strict=True)]))
     if not gap <= TOLERANCE:
         raise InternalError(
