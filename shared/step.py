@@ -1,6 +1,8 @@
 """The contract of the exported graph, which takes one step of a model and shortlists the next word.
 
-For K lines, H hidden units and V words (the base's, then the artist's own, then one of padding):
+The graph holds only the base's commonest words, as many as its `HEAD` property says. Scoring all the rest would be
+most of a step's time, so the caller picks some and passes them in `own_words`, with any of the artist's.
+For K lines, H hidden units and V words (the graph's, then those passed):
 
     token, budget  [K]            the word just written, and the syllables still to come
     h, c           [K, H]         the LSTM's state
@@ -9,6 +11,7 @@ For K lines, H hidden units and V words (the base's, then the artist's own, then
 
     words          [K, SHORTLIST]
     likelihood     [K, SHORTLIST] the log of each one's chance, unsteered
+    distribution   [K, V]         the same for every word
 """
 
 from collections.abc import Callable
@@ -23,8 +26,8 @@ from shared.models import GRAPHS
 
 ADAPTER = ("style", "own_words", "bias", "gates_down", "gates_up", "out_down", "out_up")
 INPUTS = ("token", "budget", "h", "c", "steer", *ADAPTER)
-OUTPUTS = ("words", "likelihood", "next_h", "next_c")
-DISTRIBUTION = "distribution"  # a last output, for checks: the log chance of every word
+OUTPUTS = ("words", "likelihood", "next_h", "next_c", "distribution")
+HEAD = "head"
 
 SHORTLIST = 32
 MASKED = -1e4

@@ -9,7 +9,7 @@ from shared.vocabulary import MARKS
 
 _FILE = "stock.npy"
 _KEPT = 10_000
-_SLOTS = 1 << 18
+SLOTS = 1 << 18
 _WINDOW = 2000  # words. A pair that comes once in so many is half worn out
 _MILLION = 1_000_000
 
@@ -26,13 +26,13 @@ def save_stock(tokens: Array, folder: Path) -> None:
 
 def slot(later: Array, earlier: Array) -> Array:
     """Where a pair is kept in the table."""
-    place: Array = (later * 40_503 + earlier) % _SLOTS
+    place: Array = (later * 40_503 + earlier) % SLOTS
     return place
 
 
 def load_stock(folder: Path) -> Array:
     """A table of how worn each pair is, from 0 to 1."""
     later, earlier, uses = np.load(folder / _FILE)[::-1].astype(np.int64).T
-    table = np.zeros(_SLOTS, np.float32)
+    table = np.zeros(SLOTS, np.float32)
     table[slot(later, earlier)] = uses / (uses + _MILLION / _WINDOW)
     return table

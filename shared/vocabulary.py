@@ -55,11 +55,11 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return {key(spelling): token for token, spelling in enumerate(self.spellings)}
 
-    def render(self, tokens: Iterable[int]) -> str:
+    def render(self, tokens: Iterable[int], capital: bool = True) -> str:
         """Tokens in reading order, as a person would type them."""
         line = " ".join(self.spellings[token] for token in tokens).replace(" ,", ",")
         first = int(line.startswith("'"))
-        return line[:first] + line[first : first + 1].upper() + line[first + 1 :]
+        return line[:first] + line[first : first + 1].upper() + line[first + 1 :] if capital else line
 
     def save(self, folder: Path) -> None:
         (folder / VOCABULARY).write_text(json.dumps(dataclasses.asdict(self), separators=(",", ":")))

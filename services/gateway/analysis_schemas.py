@@ -4,7 +4,6 @@ from marshmallow import Schema, fields, validate
 
 from shared.messages import about
 from shared.options import RHYME_KINDS
-from shared.writing_messages import WrittenVerse
 
 
 class Scores(Schema):
@@ -32,22 +31,13 @@ class Copy(Schema):
     spans = fields.List(fields.Nested(Span), required=True)
 
 
-class _Scored(Schema):
+class Scored(Schema):
     scores = fields.Nested(Scores, required=True)
     nearest_song = fields.String(allow_none=True)
     copies = fields.List(fields.Nested(Copy))
 
 
-class ScoredVerse(WrittenVerse, _Scored):
-    pass
-
-
-class VersesResult(Schema):
-    artist = fields.String(required=True)
-    verses = fields.List(fields.Nested(ScoredVerse), required=True)
-
-
-class AnalyzedVerse(_Scored):
+class AnalyzedVerse(Scored):
     lines = fields.List(fields.String(), required=True)
     scheme = fields.String(required=True, metadata=about("A letter for each line, or - where nothing is heard."))
     end_rhymes = fields.List(fields.List(fields.Integer()), required=True, metadata=about("Pairs of lines, from 0."))

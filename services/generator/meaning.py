@@ -1,36 +1,75 @@
-"""Which words are close in meaning, by the model's own embeddings."""
+"""Which words are close in meaning, by the table that `scripts/fit_meanings.py` makes."""
 
 import functools
+import math
+from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from shared.coefficients import Array
+from shared.rhyme.syllables import WEAK_WORDS
+from shared.vocabulary import key
 
+TABLE = Path(__file__).parent / "data" / "meanings.safetensors"
 _NEIGHBOURS = 200
-_FAR, _NEAR = 0.2, 0.6  # cosines
+_FAR, _NEAR, _SAME = 0.35, 0.65, 0.8  # cosines. Past the last, two words are mostly forms of one
 
 
-def directions(embedding: Array, centre: Array) -> Array:
-    centred = embedding.astype(np.float32) - centre
-    unit: Array = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6)
+@functools.cache
+def _table() -> tuple[dict[str, int], Array]:
+    """Each word's row, from the commonest, and the vectors. One more row is zero, for all other words."""
+    saved = load_file(TABLE)
+    rows = {word: row for row, word in enumerate(saved["words"].tobytes().decode().split())}
+    return rows, np.pad(saved["vectors"], ((0, 1), (0, 0)))
+
+
+def _row(word: str) -> int:
+    rows, stem = _table()[0], key(word).removesuffix("'s")
+    forms = (f"{stem}g" * stem.endswith("in"), stem, stem[:-1] * stem.endswith(("s", "z")))
+    return next((rows[form] for form in forms if form in rows), -1)
+
+
+def directions(words: list[str]) -> Array:
+    """Unit vectors, or zero where a word's meaning is not known."""
+    vectors = _table()[1][[_row(word) for word in words]].astype(np.float32)
+    unit: Array = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
     return unit
+
+
+def is_known(word: str) -> bool:
+    return _row(word) >= 0
+
+
+@functools.lru_cache(1 << 16)
+def weight(word: str) -> float:
+    """How much a word says about a subject, from 0 for "the" to 1 for any outside the commonest two thousand."""
+    if key(word).partition("'")[0] in WEAK_WORDS or word.endswith("n't") or not any(map(str.isalnum, word)):
+        return 0.0
+    return min(1.0, math.log(2 + _row(word), 2000) ** 3) if is_known(word) else 1.0
 
 
 class Meanings:
     def __init__(self, shared: Array, own: Array) -> None:
         """The `directions` of the base's words, which its artists share, and of one artist's own."""
         self._shared, self._own = shared, own
-        self._neighbours = functools.lru_cache(2048)(self._find_neighbours)
+        self._neighbours = functools.lru_cache(4096)(self._find_neighbours)
 
-    def _find_neighbours(self, token: int) -> tuple[Array, Array]:
-        word = self._shared[token] if token < len(self._shared) else self._own[token - len(self._shared)]
-        cosines = np.concatenate([self._shared @ word, self._own @ word])
+    def cosines(self, direction: Array) -> Array:
+        """[V]."""
+        return np.concatenate([self._shared @ direction, self._own @ direction])
+
+    def _find_neighbours(self, word: str) -> tuple[Array, Array]:
+        cosines = self.cosines(directions([word])[0])
         nearest = np.argpartition(-cosines, min(_NEIGHBOURS, len(cosines) - 1))[:_NEIGHBOURS].copy()
-        return nearest, cosines[nearest].clip(_FAR, _NEAR) - _FAR
+        return nearest, np.where(cosines[nearest] < _SAME, cosines[nearest].clip(_FAR, _NEAR) - _FAR, -1)
 
-    def closeness(self, tokens: list[int]) -> Array:
-        """[V]: how close each word is to the nearest of `tokens`. Most are 0."""
+    def closeness(self, words: list[str]) -> Array:
+        """[V]: how close each word is to the nearest of these. Most are 0, and so are they themselves."""
         closeness = np.zeros(len(self._shared) + len(self._own), np.float32)
-        for nearest, values in map(self._neighbours, tokens):
+        neighbours = [self._neighbours(word) for word in words]
+        for nearest, values in neighbours:
             closeness[nearest] = np.maximum(closeness[nearest], values)
+        for nearest, values in neighbours:
+            closeness[nearest[values < 0]] = 0
         return closeness

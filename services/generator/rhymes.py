@@ -1,4 +1,4 @@
-"""Which of a model's words can end a line, and which rhyme with which."""
+"""Which of a model's words can end a line, and which of them rhyme with any word at all."""
 
 import functools
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ import numpy as np
 
 from shared.coefficients import Array, log_odds
 from shared.options import MAX_DEPTH
-from shared.phonetics.dictionary import VOWELS
+from shared.phonetics.dictionary import VOWELS, Sound
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import syllables
 from shared.rhyme.endings import Endings, compare, last_syllables, shipped
@@ -15,46 +15,53 @@ from shared.step import MASKED
 from shared.vocabulary import MARKS, Vocabulary
 
 # Added to a word's score, in nats. Bare assonance is a last resort.
-_SLANT, _LOOSEST = -1.0, -7.0
+PERFECT, _SLANT, _LOOSEST = 0.0, -1.0, -7.0
 _GOOD_ODDS = 1.0  # in nats: a slant rhyme that the scorer likes less than this loses more
 _ENOUGH_PARTNERS = 8
 _SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
 
 
-def _sound_tables(vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> tuple[Array, Array]:
-    """Each word's last vowels, last first, [MAX_DEPTH, V]; and a number [V] that close rhymes share, 0 if weak."""
-    vowels, sounds = np.zeros((MAX_DEPTH, size), np.int8), np.zeros(size, np.int32)
-    encode = syllables.encoder(pronouncer)
-    numbers: dict[syllables.Key, int] = {}
-    for word, token in vocabulary.index.items():
-        if token >= len(MARKS) and (said := pronouncer.sounds(word)):
-            own = [VOWELS.index(phone[:2]) + 1 for phone in said[0].split()[::-1] if phone[-1].isdigit()][:MAX_DEPTH]
-            vowels[: len(own), token] = own
-            sounds[token] = numbers.setdefault(keys[0], len(numbers) + 1) if (keys := encode(word).keys) else 0
-    return vowels, sounds
+@functools.lru_cache(1 << 16)
+def _vowels(sound: Sound) -> tuple[int, ...]:
+    return tuple(VOWELS.index(phone[:2]) + 1 for phone in sound.split() if phone[-1].isdigit())
+
+
+def vowels(pronouncer: Pronouncer, typed: str) -> tuple[int, ...]:
+    return _vowels(next(iter(pronouncer.sounds(typed)), ""))
 
 
 class RhymeIndex:
     """Every array is a bias on the words' scores. Lines end only on words whose sound is certain."""
 
     def __init__(self, vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> None:
-        self._size, encode = size, syllables.encoder(pronouncer)
-        self._words = {
-            token: encode(word)
-            for word, token in vocabulary.index.items()
-            if token >= len(MARKS) and len(word) > 1
-            if word in pronouncer.own or (word.replace("'", "").isalpha() and pronouncer.is_certain(word))
-            if encode(word).keys  # a weak word has none
-        }
+        self._size, self._encode = size, syllables.encoder(pronouncer)
+        self.syllables = np.zeros(size, np.int64)
+        self._vowels = np.zeros((MAX_DEPTH, size), np.int8)  # last first
+        self.sounds = np.zeros(size, np.int32)  # a number that close rhymes share, or 0 for a weak word
+        self._numbers: dict[syllables.Key, int] = {}
+        self._enders: dict[int, syllables.Word] = {}
         self._by_vowels: dict[syllables.Key, list[int]] = defaultdict(list)
-        for token, word in self._words.items():
-            self._by_vowels[word.keys[0][:-1]].append(token)
-        close = Counter(word.keys[0] for word in self._words.values())
+        for word, token in list(vocabulary.index.items())[len(MARKS) :]:
+            own, heard = vowels(pronouncer, spelling := vocabulary.spellings[token]), self._encode(spelling)
+            self.syllables[token] = len(own)
+            self._vowels[: len(own), token] = own[::-1][:MAX_DEPTH]
+            if not heard.keys:
+                continue
+            self.sounds[token] = self._numbers.setdefault(heard.keys[0], len(self._numbers) + 1)
+            plain = word.replace("'", "").isalpha() and pronouncer.is_certain(word)
+            if len(word) > 1 and (plain or word in pronouncer.own):
+                self._enders[token] = heard
+                self._by_vowels[heard.keys[0][:-1]].append(token)
+
+        close = Counter(word.keys[0] for word in self._enders.values())
         self._close, self._loose = np.zeros(size, np.float32), np.zeros(size, np.float32)  # how many partners
-        self._close[list(self._words)] = [close[word.keys[0]] - 1 for word in self._words.values()]
-        self._loose[list(self._words)] = [len(self.same_sound(token)) - 1 for token in self._words]
-        self._vowels, self.sounds = _sound_tables(vocabulary, size, pronouncer)
-        self._endings = functools.lru_cache(256)(self._endings_of)
+        self._close[list(self._enders)] = [close[word.keys[0]] - 1 for word in self._enders.values()]
+        self._loose[list(self._enders)] = [
+            len(self._by_vowels[word.keys[0][:-1]]) - 1 for word in self._enders.values()
+        ]
+        self.trailing = np.zeros(size, np.float32)  # syllables after the last stress, all of which a rhyme must match
+        self.trailing[list(self._enders)] = [len(word.keys[0]) - 2 for word in self._enders.values()]
+        self._family = functools.lru_cache(512)(self._family_of)
         self._scores = functools.lru_cache(4096)(self._scores_of)
         self.openers = functools.lru_cache(4)(self._openers)
 
@@ -64,47 +71,69 @@ class RhymeIndex:
         possible = (self._close > 1) & (self._loose >= _SPARE * lines)
         return np.where(possible, 2 * np.log(choice), MASKED).astype(np.float32)
 
-    def _endings_of(self, vowels: syllables.Key) -> Endings:
-        return Endings.of(last_syllables(self._words[token].rows for token in self._by_vowels[vowels]), shipped())
+    def beat(self, word: str) -> syllables.Key:
+        """The vowels from a word's last stress on. At the end of a line, even a weak word has one."""
+        heard = self._encode(word)
+        return (
+            heard.keys[0][:-1] if heard.keys else tuple(syllables.as_array(heard.rows)[-1:, syllables.VOWEL].tolist())
+        )
 
-    def _scores_of(self, token: int) -> Array:
-        others = np.arange(len(family := self.same_sound(token)))
-        endings = self._endings(self._words[token].keys[0][:-1])
-        pairs = compare(endings, np.full_like(others, family.index(token)), others)
-        odds = log_odds(pairs.chance(shipped()), 1e-6)
-        slant = (_SLANT + 2 * (odds - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
-        scores: Array = np.select([pairs.fresh == 0, pairs.echo, pairs.perfect], [MASKED, _LOOSEST, 0], slant)
-        return scores.astype(np.float32)
+    def _family_of(self, beat: syllables.Key, whole: bool) -> tuple[Array, Array]:
+        """The words with that beat or, unless it must be `whole`, with one that ends so; and their last syllables."""
+        alike = (
+            [self._by_vowels.get(beat, [])]
+            if whole
+            else [t for b, t in self._by_vowels.items() if b[-len(beat) :] == beat]
+        )
+        tokens = [token for family in alike for token in family]
+        return np.array(tokens, np.int64), last_syllables(self._enders[token].rows for token in tokens)
 
-    def partners(self, token: int) -> Array:
-        """For a line that must rhyme with `token`."""
+    def _judged(self, word: str, tokens: Array, rows: Array) -> tuple[Array, Array]:
+        others = np.arange(len(tokens))
+        endings = Endings.of(np.concatenate([rows, last_syllables([self._encode(word).rows])]), shipped())
+        pairs = compare(endings, np.full_like(others, len(tokens)), others)
+        slant = (_SLANT + 2 * (log_odds(pairs.chance(shipped()), 1e-6) - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
+        scores = np.select([pairs.fresh == 0, pairs.echo, pairs.perfect], [MASKED, _LOOSEST, PERFECT], slant)
+        return tokens[scores > MASKED], scores[scores > MASKED].astype(np.float32)
+
+    def _scores_of(self, word: str) -> tuple[Array, Array]:
+        """A word whose beat the model cannot answer is rhymed on as much of it as can be, as rappers do."""
+        beat = self.beat(word)
+        for start in range(len(beat)):
+            tokens, rows = self._family(beat[start:], whole=start == 0)
+            if len(tokens) and len((found := self._judged(word, tokens, rows))[0]) >= _SPARE:
+                return found
+        return np.empty(0, np.int64), np.empty(0, np.float32)
+
+    def partners(self, word: str) -> Array:
+        """For a line that must rhyme with `word`."""
         bias = np.full(self._size, MASKED, np.float32)
-        bias[self.same_sound(token)] = self._scores(token)
+        tokens, scores = self._scores(word)
+        bias[tokens] = scores
         return bias
 
-    def answers(self, line: list[int]) -> Array:
-        """[V]: 1 for a word that rhymes closely with one of `line`, and is none of them."""
-        heard = np.zeros(self.sounds.max() + 1, np.float32)
-        heard[self.sounds[line]] = 1
-        heard[0] = 0
-        answers: Array = heard[self.sounds]
-        answers[line] = 0
-        return answers
+    def same_sound(self, word: str) -> Array:
+        return self._family(self.beat(word), whole=True)[0]
 
-    def echo(self, line: list[int], depth: int) -> Array:
-        """[depth, V]: which words carry on the vowels of `line`, when so many syllables of its answer are written.
+    def sound(self, word: str) -> int:
+        """As `sounds` has them."""
+        return next((self._numbers.get(key, 0) for key in self._encode(word).keys), 0)
 
-        The word that stands there in `line` does not.
+    def answers(self, words: list[str]) -> Array:
+        """[V]: whether each word rhymes closely with one of these."""
+        heard = np.zeros(len(self._numbers) + 1, np.bool_)
+        heard[[self.sound(word) for word in words]] = True
+        heard[0] = False
+        return heard.take(self.sounds)
+
+    def echo(self, tail: list[tuple[int, int]]) -> Array:
+        """[depth, V]: which words carry on a line's `tail`, when so many syllables of its answer are written.
+
+        The word that stands there in the line does not.
         """
-        tail = [(vowel, token) for token in line[::-1] for vowel in self._vowels[:, token].tolist() if vowel][:depth]
-        fits = np.tile(self._vowels[0] > 0, (depth, 1))
-        fits[len(tail) :] = False
+        fits = np.tile(self._vowels[0] > 0, (len(tail), 1))
         for written in range(len(tail)):
             for own, (vowel, token) in zip(self._vowels, tail[written:], strict=False):
                 fits[written] &= (own == vowel) | (own == 0)
                 fits[written, token] = False
         return fits
-
-    def same_sound(self, token: int) -> list[int]:
-        """The words with the same vowels from their last stress on."""
-        return self._by_vowels[self._words[token].keys[0][:-1]]

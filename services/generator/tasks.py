@@ -1,23 +1,56 @@
 """The generator's tasks."""
 
-from services.generator.voice import Voices
-from services.generator.writing import write_verses
-from shared.options import WriteOptions
+from typing import TypeVar
+
+from services.generator import responding, writing
+from services.generator.voice import Voice, Voices
+from shared import preferences
+from shared.options import WRITE_ENGINES, Controls, NextOptions, RespondOptions, RewriteOptions, WriteOptions
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.store import Json, Store
 from shared.worker import Next, Worker
-from shared.writing_messages import SCORE, WRITE
+from shared.writing_messages import RESPOND, REWRITE, SCORE, SUGGEST, WRITE
 
 worker = Worker("generator", warm_up=dictionary)
 app = worker.app
 voices = Voices(Store())
 
+_Options = TypeVar("_Options", bound=Controls)
+
+
+def _asked(message: Json, kind: type[_Options]) -> tuple[Voice, _Options]:
+    message = preferences.applied(Store(), message)
+    voice = voices.promoted(message.pop("artist"))
+    message["max_copy"] = None if message["max_copy"] == "off" else message["max_copy"]
+    return voice, kind(**message)
+
+
+def _to_score(voice: Voice, message: Json, kind: str, written: list[Json], notices: list[str]) -> Next:
+    source = {name: voice.manifest[name] for name in ("artist", "catalogue")}
+    engine = message.get("engine", WRITE_ENGINES[0])
+    return Next(SCORE, source | {"engine": engine, "kind": kind, "written": written, "notices": notices})
+
 
 @worker.handles(WRITE)
 def write(message: Json, progress: Progress) -> Next:
-    voice = voices.promoted(message.pop("artist"))
-    max_copy = message.pop("max_copy")
-    options = WriteOptions(**message, max_copy=None if max_copy == "off" else max_copy)
-    source = {"artist": voice.manifest["artist"], "catalogue": voice.manifest["catalogue"], "engine": options.engine}
-    return Next(SCORE, source | {"verses": write_verses(voice, options, progress)})
+    voice, options = _asked(message, WriteOptions)
+    return _to_score(voice, message, "verses", writing.write_verses(voice, options, progress), [])
+
+
+@worker.handles(REWRITE)
+def rewrite(message: Json, progress: Progress) -> Next:
+    voice, options = _asked(message, RewriteOptions)
+    return _to_score(voice, message, "verses", writing.rewrite_lines(voice, options, progress), [])
+
+
+@worker.handles(SUGGEST)
+def suggest(message: Json, progress: Progress) -> Next:
+    voice, options = _asked(message, NextOptions)
+    return _to_score(voice, message, "suggestions", writing.next_lines(voice, options), [])
+
+
+@worker.handles(RESPOND)
+def respond(message: Json, progress: Progress) -> Next:
+    voice, options = _asked(message, RespondOptions)
+    return _to_score(voice, message, "responses", *responding.respond(voice, options, progress))

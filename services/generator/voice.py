@@ -2,13 +2,16 @@
 
 import dataclasses
 import functools
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
-from services.generator.meaning import Meanings, directions
+from services.generator import meaning
 from services.generator.rhymes import RhymeIndex
+from services.generator.transduction.engines import load_decoder
+from services.generator.transduction.grammar import Grammar, load_grammar
 from shared import language, runs
 from shared.catalogues import Catalogues
 from shared.coefficients import Array
@@ -17,71 +20,98 @@ from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.phrases import load_phrases
 from shared.settings import settings
-from shared.step import OUTPUTS, Step, open_session
+from shared.step import HEAD, OUTPUTS, Step, open_session
 from shared.stock import load_stock
 from shared.store import Json, Store, read_manifest
-from shared.vocabulary import Vocabulary
+from shared.text import words
+from shared.vocabulary import UNKNOWN, Vocabulary
 
 # What a few songs teach about grammar is mostly noise. Those changes to the base count half at this many words.
 _TRUSTED = 20_000
+_UNKNOWN_SHARE = -4.0  # in nats: about one word in fifty is new to a model
 _PRIOR = 3000  # words of the base's, with which an artist's counts are smoothed
 
 
 @dataclasses.dataclass(frozen=True)
 class LoadedBase:
     step: Step
+    head: int  # the words that its graph holds
+    embedding: Array
     runs: runs.Fingerprints
     counts: list[int]
     stock: Array
     phrases: Array
-    centre: Array
     directions: Array
 
 
 def load_base(folder: Path, device: str) -> LoadedBase:
-    step = functools.partial(open_session(folder, device).run, OUTPUTS)
-    fingerprints = np.asarray(np.load(folder / RUNS, mmap_mode="r"))
-    embedding, counts = load_file(folder / WEIGHTS)["embedding"], Vocabulary.load(folder).counts
-    centre = embedding.mean(0, np.float32)
+    session, vocabulary = open_session(folder, device), Vocabulary.load(folder)
     return LoadedBase(
-        step, fingerprints, counts, load_stock(folder), load_phrases(folder), centre, directions(embedding, centre)
+        functools.partial(session.run, OUTPUTS),
+        int(session.get_modelmeta().custom_metadata_map.get(HEAD, len(vocabulary))),
+        load_file(folder / WEIGHTS)["embedding"].astype(np.float32),
+        np.asarray(np.load(folder / RUNS, mmap_mode="r")),
+        vocabulary.counts,
+        load_stock(folder),
+        load_phrases(folder),
+        meaning.directions(vocabulary.spellings),
     )
 
 
 class Voice:
+    """Its arrays have an entry for each word: the base's, then the artist's own, then one of padding."""
+
     def __init__(
-        self, manifest: Json, folder: Path, base: LoadedBase, songs: list[list[str]], pronouncer: Pronouncer
+        self, manifest: Json, base: LoadedBase, songs: list[list[str]], pronouncer: Pronouncer, models: Models
     ) -> None:
         """`songs` holds the words of each song that the model was adapted to."""
-        self.manifest, self.base = manifest, base
+        self.manifest, self.base, self._models = manifest, base, models
+        folder = models.folder(manifest["artist"], manifest["version"])
+        self.decoder = functools.cache(functools.partial(load_decoder, models, manifest))
         self.vocabulary = Vocabulary.load(folder)
-        self.adapter = load_file(folder / WEIGHTS)
+        self.adapter, spellings = load_file(folder / WEIGHTS), self.vocabulary.spellings
         self.pronouncer, self.size = pronouncer, len(self.adapter["bias"])
         self.hidden = self.adapter["out_down"].shape[0]
-        self.syllables = self.padded(self.vocabulary.syllables)
-        for word in pronouncer.own.keys() & self.vocabulary.index.keys():
-            self.syllables[self.vocabulary.index[word]] = pronouncer.syllables(word)
-        self.levels = self.padded([language.level(spelling) for spelling in self.vocabulary.spellings])
+        self.levels = self.padded([language.level(spelling) for spelling in spellings])
         self.rhymes = RhymeIndex(self.vocabulary, self.size, pronouncer)
+        self.syllables = self.rhymes.syllables
+        self.meanings = meaning.Meanings(base.directions, meaning.directions([*spellings[len(base.counts) :], ""]))
+        self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
         counts, usual = self.padded(self.vocabulary.counts), self.padded(base.counts)
         self.unheard = (counts + usual == 0).astype(np.float32)
         usual = (usual + 1) / (usual + 1).sum()
         self.share = (counts + _PRIOR * usual) / (counts.sum() + _PRIOR)  # of the artist's words
         self.fondness = np.log(self.share / usual).clip(-2, 2).astype(np.float32)  # in nats, over the base's
-        surprise = -np.log((self.share + usual) / 2).astype(np.float32)
-        self.rarity = surprise.clip(max=10) - 6  # 0 for a middling word
-        self.telling = ((surprise - 5) / 2).clip(0, 1)  # 0 for "the", 1 for "money" and all that are rarer
+        self.log_share = np.log((self.share + usual) / 2).astype(np.float32)
+        self.rarity = (-self.log_share).clip(max=10) - 6  # 0 for a middling word
+        self.telling = ((-self.log_share - 5) / 2).clip(0, 1)  # 0 for "the", 1 for "money" and all that are rarer
+        self.log_share[UNKNOWN] = _UNKNOWN_SHARE
         self.phrases = base.phrases, load_phrases(folder)
         for name in ("gates_up", "out_up"):
             self.adapter[name] *= counts.sum() / (counts.sum() + _TRUSTED)
-        # New words start out alike. Until much text has parted them, each would seem to call for all the others.
-        own_words = directions(self.adapter["own_words"], base.centre) * (counts.sum() >= _TRUSTED)
-        self.meanings = Meanings(base.directions, own_words)
-        self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
     def padded(self, values: list[int]) -> Array:
         return np.pad(values, (0, self.size - len(values)))
+
+    def embeddings(self, tokens: Array) -> Array:
+        """Of some tokens in their order."""
+        own = tokens.searchsorted(shared := len(self.base.embedding))
+        return np.concatenate([self.base.embedding[tokens[:own]], self.adapter["own_words"][tokens[own:] - shared]])
+
+    @functools.cached_property
+    def grammar(self) -> Grammar:
+        return load_grammar(self._models, self.manifest)
+
+    @functools.cached_property
+    def holding(self) -> dict[str, list[int]]:
+        """The tokens that have each word in them, without its apostrophes: money is in money's and in money-maker."""
+        tokens = defaultdict(list)
+        for token, spelling in enumerate(self.vocabulary.spellings):
+            for word in words(spelling):
+                for form in {word.replace("'", ""), word.partition("'")[0]}:
+                    tokens[form].append(token)
+        return dict(tokens)
 
 
 class Voices:
@@ -99,7 +129,7 @@ class Voices:
         manifest = self.models.manifest(artist, version)
         songs = [song.words() for song in self.catalogues.songs(artist, manifest["catalogue"])]
         base = self._base(manifest["base"], read_manifest(self.models.base_folder(manifest["base"]))["created"])
-        return Voice(manifest, self.models.folder(artist, version), base, songs, pronouncer)
+        return Voice(manifest, base, songs, pronouncer, self.models)
 
     def promoted(self, artist: str) -> Voice:
         """The store is asked every time, so a promotion takes effect with the next request."""

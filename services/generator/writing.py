@@ -1,23 +1,50 @@
-"""What `sixteen write` does, whatever the engine."""
+"""What `sixteen write`, `next` and `rewrite` give back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from services.generator import lstm
+from services.generator.lstm import drafts, songs
 from services.generator.voice import Voice
 from shared.models import model_id
-from shared.options import WriteOptions
+from shared.options import Controls, NextOptions, RewriteOptions, WriteOptions
 from shared.progress import Progress, silent
 from shared.store import Json
-from shared.text import Verse
+from shared.structure import sections
+from shared.text import Verse, split_lines
 
-ENGINES: dict[str, Callable[[Voice, WriteOptions, int], Verse]] = {"lstm": lstm.write}
+ENGINES: dict[str, Callable[[Voice, WriteOptions, int], list[Verse]]] = {"lstm": songs.write}
+
+
+def _seeds(voice: Voice, options: Controls, progress: Progress) -> Iterator[Json]:
+    """Each result depends on its own seed alone, so it can be asked for again by itself."""
+    for done in range(options.count):
+        progress(done / options.count, f"{done + 1} of {options.count}")
+        yield {"seed": options.seed + done, "model": model_id(voice.manifest)}
 
 
 def write_verses(voice: Voice, options: WriteOptions, progress: Progress = silent) -> list[Json]:
-    """Each verse depends on its own seed alone, so it can be asked for again by itself."""
-    verses: list[Json] = []
-    for seed in range(options.seed, options.seed + options.count):
-        progress(len(verses) / options.count, f"verse {len(verses) + 1} of {options.count}")
-        lines = ENGINES[options.engine](voice, options, seed)
-        verses.append({"lines": lines, "seed": seed, "model": model_id(voice.manifest)})
-    return verses
+    """The sections of one song share a seed."""
+    parts = sections(options.structure, options.lines)
+    return [
+        {"lines": lines, "kind": part.kind, **source}
+        for source in _seeds(voice, options, progress)
+        for part, lines in zip(parts, ENGINES[options.engine](voice, options, source["seed"]), strict=True)
+    ]
+
+
+def rewrite_lines(voice: Voice, options: RewriteOptions, progress: Progress = silent) -> list[Json]:
+    return [
+        {"lines": drafts.rewrite(voice, options, source["seed"]), "rewritten": sorted(set(options.line)), **source}
+        for source in _seeds(voice, options, progress)
+    ]
+
+
+def next_lines(voice: Voice, options: NextOptions) -> list[Json]:
+    source = {
+        "seed": options.seed,
+        "model": model_id(voice.manifest),
+        "after": split_lines(options.draft.rstrip())[-1:],
+    }
+    return [
+        {"lines": [found.line], "merit": round(found.merit, 2), "rhymes_with": found.rhymes_with, **source}
+        for found in drafts.suggest(voice, options)
+    ]

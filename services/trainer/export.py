@@ -5,16 +5,17 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from services.trainer.corpus import Corpus
 from services.trainer.network import ANYONE, Adapter, Network
-from services.trainer.step_graph import StepGraph
+from services.trainer.step_graph import StepGraph, head
 from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import DISTRIBUTION, INPUTS, MASKED, OUTPUTS, load_graph
+from shared.step import HEAD, INPUTS, MASKED, OUTPUTS, load_graph
 
 # The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
 TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}
@@ -22,7 +23,7 @@ _ROWS, _STEPS = 4, 48
 
 
 def adapter_arrays(adapter: Adapter) -> dict[str, Array]:
-    """An adapter as the graph takes it: with one more word, never drawn, so that no array is empty."""
+    """An adapter as it is stored: with one more word, never drawn, so that no array is empty."""
     arrays = {name: value.detach().cpu().numpy() for name, value in adapter.named_parameters()}
     arrays["own_words"] = np.pad(arrays["own_words"], ((0, 1), (0, 0)))
     arrays["bias"] = np.pad(arrays["bias"], (0, 1), constant_values=MASKED)
@@ -36,6 +37,7 @@ def no_adapter(base: Network) -> Adapter:
 
 def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
     arrays = adapter_arrays(adapter)
+    arrays["own_words"] = np.concatenate([base.embedding[head(base) :].detach().numpy(), arrays["own_words"]])
     state = np.zeros((_ROWS, base.shape.hidden), np.float32)
     return arrays | {
         "token": np.zeros(_ROWS, np.int64),
@@ -49,7 +51,7 @@ def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
 def export_graphs(base: Network, folder: Path) -> None:
     feeds = _feeds(base, no_adapter(base))
     axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
-    axes |= {"steer": {0: "steers", 1: "vocabulary"}, DISTRIBUTION: {0: "rows", 1: "vocabulary"}}
+    axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
     axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
     axes |= {"gates_down": {1: "rank"}, "gates_up": {0: "rank"}, "out_down": {1: "rank"}, "out_up": {0: "rank"}}
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but it keeps axes dynamic
@@ -58,11 +60,14 @@ def export_graphs(base: Network, folder: Path) -> None:
             tuple(torch.from_numpy(feeds[name]) for name in INPUTS),
             folder / GRAPHS["cuda"],
             input_names=list(INPUTS),
-            output_names=[*OUTPUTS, DISTRIBUTION],
+            output_names=list(OUTPUTS),
             dynamic_axes=axes,
             opset_version=18,
             dynamo=False,
         )
+    graph = onnx.load(folder / GRAPHS["cuda"])
+    onnx.helper.set_model_props(graph, {HEAD: str(head(base))})
+    onnx.save(graph, folder / GRAPHS["cuda"])
     logging.disable(logging.WARNING)  # the quantiser's advice on pre-processing
     try:
         quantize_dynamic(
@@ -90,7 +95,7 @@ def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) ->
         session, feeds, distances = load_graph(folder / name), _feeds(base, adapter), []
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
             feeds |= {"token": token, "budget": budget}
-            feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", DISTRIBUTION], feeds)
+            feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", "distribution"], feeds)
             distances.append(np.abs(np.exp(got[:, :-1]) - wanted).sum(1) / 2)
         report[name] = distance = float(np.mean(distances))
         if not distance <= TOLERANCE[device]:

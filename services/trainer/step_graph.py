@@ -7,14 +7,20 @@ from torch.nn import functional
 from services.trainer.network import Network
 from shared.step import SHORTLIST
 
+_HEAD = 4096  # words. They are about nineteen in twenty of any verse
+
+
+def head(base: Network) -> int:
+    return min(base.shape.words, _HEAD)
+
 
 class StepGraph(nn.Module):
     def __init__(self, base: Network) -> None:
         super().__init__()
-        self.base = base
+        self.base, self.embedding = base, nn.Parameter(base.embedding[: head(base)].detach().clone())
         # Copies with their inputs first, which is how the quantiser must find them.
         self.gates, self.projection, self.scoring = (
-            nn.Parameter(matrix.detach().T.contiguous()) for matrix in (base.gates, base.projection, base.embedding)
+            nn.Parameter(matrix.detach().T.contiguous()) for matrix in (base.gates, base.projection, self.embedding)
         )
 
     def forward(
@@ -32,10 +38,10 @@ class StepGraph(nn.Module):
         out_down: Tensor,
         out_up: Tensor,
     ) -> tuple[Tensor, ...]:
-        base, shared = self.base, self.base.shape.words
+        base, shared = self.base, head(self.base)
         word = torch.where(
             (token < shared)[:, None],
-            functional.embedding(token.clamp(max=shared - 1), base.embedding),
+            functional.embedding(token.clamp(max=shared - 1), self.embedding),
             functional.embedding((token - shared).clamp(min=0), own_words),
         )
         x = base.norm_in(word) + style + functional.embedding(budget, base.budgets)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from shared.catalogues import DEMO_ARTIST
+from shared.store import Json
 from sixteen.client import Client
 from sixteen.commands.lyrics import upload
 from sixteen.commands.writing import describe_verses
@@ -13,12 +14,17 @@ from sixteen.output import json_option, notice, show
 SAMPLE = Path(__file__).parents[1] / "sample"
 _STYLE = "boom-bap"
 _MINUTES = 0.01  # the least: the base knows these songs, so only their words and habits are taken in
+_CHALLENGE = "You talk a big game but you never left the block"
+
+
+def _describe(result: Json) -> str:
+    return f"{describe_verses(result)}\n\n\n> {_CHALLENGE}\n{result['responses'][0]['lines'][0]}"
 
 
 @click.command()
 @json_option
 def demo(as_json: bool) -> None:
-    """Go from nothing to a scored verse, on the sample lyrics."""
+    """Go from nothing to a scored verse and a response, on the sample lyrics."""
     client = Client()
     [catalogue] = upload([SAMPLE / _STYLE], DEMO_ARTIST)["artists"]
     models = client.json("GET", "/v1/models", params={"artist": DEMO_ARTIST})["models"]
@@ -26,7 +32,9 @@ def demo(as_json: bool) -> None:
         notice(f"Learning the voice of {catalogue['songs']} model-written {_STYLE} songs.")
         client.run("Training", "/v1/trainings", json={"artist": DEMO_ARTIST, "minutes": _MINUTES})
     notice("")
-    show(client.run("Writing", "/v1/verses", json={"artist": DEMO_ARTIST}), as_json, describe_verses)
+    result = client.run("Writing", "/v1/verses", json={"artist": DEMO_ARTIST})
+    result |= client.run("Answering", "/v1/responses", json={"artist": DEMO_ARTIST, "challenge": _CHALLENGE})
+    show(result, as_json, _describe)
     notice(
         "\nFor your own voice:\n"
         '  sixteen ingest FOLDER --artist "Your Name"\n'

@@ -5,12 +5,13 @@ import onnx
 import pytest
 import torch
 
+from services.trainer import step_graph
 from services.trainer.corpus import Corpus
 from services.trainer.export import TOLERANCE, adapter_arrays, check_parity, export_graphs
 from services.trainer.network import Adapter, Network, Shape
 from shared.errors import InternalError, UnavailableError
 from shared.models import GRAPHS
-from shared.step import DISTRIBUTION, MASKED, SHORTLIST, load_graph, open_session
+from shared.step import HEAD, MASKED, SHORTLIST, load_graph, open_session
 
 WORDS, OWN, WIDTH, HIDDEN = 300, 7, 16, 24
 
@@ -37,6 +38,14 @@ def test_both_graphs_agree_with_torch(exported):
     assert parity[GRAPHS["cuda"]] < 1e-5 < parity[GRAPHS["cpu"]] < TOLERANCE["cpu"]
 
 
+def test_words_past_the_graphs_own_are_passed_in(exported, tmp_path, monkeypatch):
+    _, base, adapter, text = exported
+    monkeypatch.setattr(step_graph, "_HEAD", 100)
+    export_graphs(base, tmp_path)
+    assert check_parity(tmp_path, base, adapter, text)[GRAPHS["cuda"]] < 1e-5
+    assert open_session(tmp_path, "cpu").get_modelmeta().custom_metadata_map[HEAD] == "100"
+
+
 def test_the_check_catches_a_graph_that_differs(exported):
     folder, base, adapter, text = exported
     other = copy.deepcopy(base)
@@ -60,7 +69,7 @@ def test_the_shortlist_holds_the_best_steered_words_with_their_unsteered_chances
     steer[0, ::2] = MASKED
     state, tokens = rng.normal(size=(3, HIDDEN)).astype(np.float32), np.array([0, 200, WORDS + OWN - 1])
     feeds |= {"token": tokens, "budget": tokens % 20, "h": state, "c": state, "steer": steer}
-    words, likelihood, every = load_graph(folder / GRAPHS["cpu"]).run(["words", "likelihood", DISTRIBUTION], feeds)
+    words, likelihood, every = load_graph(folder / GRAPHS["cpu"]).run(["words", "likelihood", "distribution"], feeds)
     assert np.sort(words).tolist() == np.sort(np.argsort(-(every + steer))[:, :SHORTLIST]).tolist()
     assert likelihood == pytest.approx(np.take_along_axis(every, words, 1))
     assert np.exp(every).sum(1) == pytest.approx(1, abs=1e-4)

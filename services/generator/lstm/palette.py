@@ -1,0 +1,27 @@
+"""The words that one line is chosen from: the base's commonest, and a few hundred more that are picked for it."""
+
+import numpy as np
+
+from services.generator.voice import Voice
+from shared.coefficients import Array
+from shared.vocabulary import MAX_BUDGET
+
+
+class Palette:
+    """The model knows each word by its column here."""
+
+    def __init__(self, voice: Voice, wanted: Array) -> None:
+        self.tokens = np.concatenate([np.arange(voice.base.head), np.unique(wanted[wanted >= voice.base.head])])
+        self.syllables, self.sounds = voice.syllables[self.tokens], voice.rhymes.sounds[self.tokens]
+        extra = voice.embeddings(self.tokens[voice.base.head :])
+        self._step = voice.base.step
+        self._feeds = voice.adapter | {"own_words": extra, "bias": voice.adapter["bias"][self.tokens]}
+
+    def column(self, token: int) -> int:
+        return int(self.tokens.searchsorted(token))
+
+    def step(self, columns: Array, budget: Array, h: Array, c: Array, steer: Array | None = None) -> list[Array]:
+        """The outputs of `shared.step`."""
+        steer = self._feeds["bias"][None] if steer is None else steer
+        inputs = {"token": columns, "budget": np.minimum(budget, MAX_BUDGET), "h": h, "c": c, "steer": steer}
+        return self._step(self._feeds | inputs)
