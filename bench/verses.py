@@ -1,16 +1,10 @@
 """The quality of verses, beside the artist's own unseen ones and markovify's. Needs `pip install .[bench]`.
 
 python -m bench.verses RAP_CORPUS REFEREE_PY WORK_FOLDER
-
-The referee is a module that shares no code with Sixteen. Models are kept in WORK_FOLDER, and used again.
 """
 
-import argparse
 import random
-import runpy
-from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import markovify
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -19,19 +13,12 @@ from sklearn.svm import LinearSVC
 
 from bench.quality import cast
 from bench.quality.cast import LINES, Member, sixteens
+from bench.quality.referee import Referee, parser
 from bench.quality.transfer import perplexities
 from services.evaluator.profile import Profile
-from services.generator.writing import write_verses
-from shared.options import WriteOptions
 from shared.rhyme.detection import detect
 from shared.text import Verse
 from sixteen.output import table
-
-Referee = dict[str, Any]
-
-
-def _written(member: Member, count: int, **options: Any) -> list[Verse]:
-    return [verse["lines"] for verse in write_verses(member.voice, WriteOptions(count=count, **options))]
 
 
 def _markov(lines: list[str], count: int) -> list[Verse]:
@@ -46,9 +33,9 @@ def _one_artist(referee: Referee, artist: Member, count: int) -> None:
     systems = {
         "unseen verses": sixteens(artist.unseen)[:count],
         "markovify": _markov([line for verse in seen for line in verse], 30),
-        "Sixteen": _written(artist, count),
-        "--scheme AABB": _written(artist, 30, scheme="AABB"),
-        "--rhyme-depth 6": _written(artist, 30, rhyme_depth=6),
+        "Sixteen": artist.written(count=count),
+        "--scheme AABB": artist.written(count=30, scheme="AABB"),
+        "--rhyme-depth 6": artist.written(count=30, rhyme_depth=6),
     }
     reports = [referee["report"](verses, referee["Catalogue"](seen), len(verses)) for verses in systems.values()]
     rows = [["verses", *map(len, systems.values())], *([name, *(r[name] for r in reports)] for name in reports[0])]
@@ -65,7 +52,7 @@ def _ten(referee: Referee, title: str, members: list[Member], count: int, transf
 
     rows = []
     for member in members:
-        verses, pronouncer = _written(member, count), member.voice.pronouncer
+        verses, pronouncer = member.written(count=count), member.voice.pronouncer
         row = {
             "density": mean(rhymes.density for rhymes in detect(verses, pronouncer)),
             "theirs": Profile.of(member.seen, pronouncer).mean["rhyme_density"],
@@ -85,21 +72,11 @@ def _ten(referee: Referee, title: str, members: list[Member], count: int, transf
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("rap", "referee", "work"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--artist", default="Fabolous")
-    parser.add_argument("--base-minutes", type=float, default=20)
-    parser.add_argument("--minutes", type=float, default=0.5, help="for each artist")
-    parser.add_argument("--only", choices=("artists", "writers"))
-    arguments = parser.parse_args()
-    referee, songs = runpy.run_path(arguments.referee), cast.corpus(arguments.rap, arguments.work, arguments.artist)
-    if arguments.only != "writers":
-        artists = cast.artists(songs, arguments.work, arguments.base_minutes, arguments.minutes)
-        _one_artist(referee, artists[0], 100)
-        _ten(referee, "artist", artists, 30, transfer=False)
-    if arguments.only != "artists":
-        _ten(referee, "writer", cast.writers(songs, arguments.work), 30, transfer=True)
+    arguments = parser(__doc__).parse_args()
+    for title, members in cast.casts(arguments):
+        if title == "artists":
+            _one_artist(arguments.referee, members[0], 100)
+        _ten(arguments.referee, title, members, 30, transfer=title == "writers")
 
 
 if __name__ == "__main__":
