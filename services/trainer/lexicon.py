@@ -46,6 +46,8 @@ class Lexicon:
         if inherited and seen.total() < 3:
             return inherited
         spelling = seen.most_common(1)[0][0] if seen else self._fallback[word]
+        if spelling.lower() == inherited:  # Young and Rich may be names here, but the model uses them as words
+            return spelling.lower()
         if "'" in word and "'" not in spelling:  # dont
             return word
         return spelling.lower() if spelling.isupper() and len(word) > 3 and in_dictionary(word) else spelling

@@ -42,6 +42,12 @@ def test_an_artist_adds_words_after_the_bases():
     assert set(own.spellings[len(base) :]) == {"to", "Zorbville", "back", "from"}
 
 
+def test_a_name_does_not_put_a_capital_on_a_common_word():
+    base = Lexicon([song("we get rich", "I know Paris")]).vocabulary(100)
+    own = Lexicon([song(*["call me Rich, we in Paris"] * 3)]).vocabulary(100, base)
+    assert {"rich", "Paris"} <= set(own.spellings)
+
+
 def test_a_song_keeps_its_side_as_the_catalogue_grows():
     songs = [song("a line", title=str(number)) for number in range(300)]
     training, held = hold_out(songs)
