@@ -17,6 +17,7 @@ from pathlib import Path
 
 import torch
 
+from bench.itg import whole_text
 from bench.stock_loop import stock_steps
 from services.generator.voice import Voice, Voices
 from services.generator.writing import write_verses
@@ -26,6 +27,7 @@ from services.trainer.corpus import Corpus, hold_out
 from services.trainer.fitting import Fitter, validation_loss
 from services.trainer.hardware import choose_device, precision
 from services.trainer.lexicon import Lexicon
+from services.trainer.responses.induction import Schedule, induce
 from services.trainer.step_graph import StepGraph
 from services.trainer.training import Trainer
 from shared.catalogues import Catalogues, Song
@@ -39,6 +41,7 @@ from shared.store import Store
 CPU = torch.device("cpu")
 MAX_LOSS_GAP = 0.15  # nats. The CPU's softmax is sampled, and each device draws its own dropout.
 MIN_SAME_LINES = 0.9  # rounding may tip a draw, and the rest of that verse then differs
+MAX_GRAMMAR_GAP = 1e-6  # in nats a word, and as a share of the counts. Both devices work in float64
 
 
 def tokens_per_second(steps: Iterator[None], count: int, batch_tokens: int, device: torch.device) -> float:
@@ -73,6 +76,21 @@ def compare_training(songs: list[Song], gpu: torch.device, steps: int) -> bool:
             f"{ours:>9,.0f} tokens/s, {ours / stock:.1f} times the stock loop's {stock:,.0f}"
         )
     return losses[0] < before and abs(losses[0] - losses[1]) <= MAX_LOSS_GAP
+
+
+def compare_induction(store: Store, gpu: torch.device, pairs: int) -> bool:
+    """By batch EM, whose result does not depend on how each device divides the pairs."""
+    text, words = whole_text(Catalogues(store))
+    schedule = Schedule(incremental=False, max_passes=3, most_pairs=pairs // 2, least_count=0)
+    (ours, on_gpu), (theirs, on_cpu) = (induce(text, words, device, schedule) for device in (gpu, CPU))
+    print(f"\nITG induction: {len(on_cpu['likelihood'])} passes over {on_cpu['pairs']:,} pairs")
+    for run in (on_gpu, on_cpu):
+        curve, rate = run["likelihood"], run["pairs"] * len(run["likelihood"]) / run["seconds"]
+        print(f"  {run['device']:4} likelihood {curve[0]:.6f} -> {curve[-1]:.6f}  {rate:>9,.0f} pairs/s")
+    moved = abs(ours.lexical - theirs.lexical).sum() + abs(ours.singletons - theirs.singletons).sum()
+    gaps = abs(on_gpu["likelihood"][-1] - on_cpu["likelihood"][-1]), moved / theirs.total()
+    print(f"  The likelihoods differ by {gaps[0]:.1e}, and the counts by {gaps[1]:.1e} of their sum")
+    return all(gap <= MAX_GRAMMAR_GAP for gap in gaps)
 
 
 def torch_step(graph: StepGraph, device: torch.device) -> Step:
@@ -135,6 +153,7 @@ def main() -> None:
     parser.add_argument("lyrics", nargs="?", type=Path, default=Path("sixteen/sample"))
     parser.add_argument("--steps", type=int, default=200, help="of the comparison of training")
     parser.add_argument("--minutes", type=float, default=1, help="for each run of the whole trainer")
+    parser.add_argument("--pairs", type=int, default=40_000, help="of the comparison of ITG induction")
     parser.add_argument("--verses", type=int, default=20)
     parser.add_argument("--device", choices=("cuda", "cpu"), default="cuda", help="cpu rehearses without a GPU")
     arguments = parser.parse_args()
@@ -145,6 +164,7 @@ def main() -> None:
         store = Store(Path(folder))
         checks = {
             "training": compare_training(ingest_folder(store, arguments.lyrics), gpu, arguments.steps),
+            "induction": compare_induction(store, gpu, arguments.pairs),
             "decoding": compare_decoding(store, gpu, arguments.minutes, arguments.verses),
         }
     if failed := [check for check, passed in checks.items() if not passed]:

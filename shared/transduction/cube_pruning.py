@@ -14,14 +14,13 @@ from shared.coefficients import Array
 from shared.transduction.language_model import ORDER, START, LanguageModel
 from shared.transduction.packing import PAD, pack
 from shared.transduction.rules import RuleScores
-from shared.transduction.search import Decoder, Derivation, Weights, firsts, highest, survivors
+from shared.transduction.search import Decoder, Derivation, Weights, firsts, highest, state, survivors
 from shared.vocabulary import LINE
 
 _EDGE = ORDER - 1  # the words at each end of an item that the language model can still see
 _POPS = 6  # candidates scored for each place in a beam
 _INSERTIONS = 4  # words that may come from ε/f, at most one before each of the challenge's
 _WIDEST = 3  # of the spans that do not start the line. Straight rules reach every response without wider ones
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _Items(NamedTuple):
@@ -41,7 +40,7 @@ class _Items(NamedTuple):
 
     def pruned(self, beam: int) -> "_Items":
         """From [spans, candidates]."""
-        kept = survivors(self.score, pack(self.first) * _MIXER + self.context, beam)
+        kept = survivors(self.score, state(pack(self.first), self.context), beam)
         return self.at(np.arange(len(kept))[:, None], kept)
 
 
@@ -56,10 +55,10 @@ def _corner(size: int, pops: int) -> tuple[Array, Array]:
 class CubeDecoder(Decoder):
     UNTUNED: ClassVar[Weights] = {
         "language": 1.0,
-        "forward": 0.5,  # log p(f | e)
+        "forward": 0.25,  # log p(f | e)
         "backward": 1.0,  # log p(e | f)
-        "words": 1.0,
-        "singletons": -3.0,
+        "words": 1.5,
+        "singletons": -5.0,
         "reflexive": -5.0,
     }
 
@@ -106,7 +105,7 @@ class CubeDecoder(Decoder):
         logs, contexts = self.language.follow(contexts, phrases)
         language, length = logs.sum(-1), (phrases != PAD).sum(-1)
         phrases[0], length[0] = PAD, _EDGE  # nothing can come before these
-        leaves = (np.eye(n, dtype=np.int32)[:, None] * np.arange(count, dtype=np.int32)[:, None]).astype(np.int32)
+        leaves = np.eye(n, dtype=np.int32)[:, None] * np.arange(count, dtype=np.int32)[:, None]
         identity = np.random.default_rng(0).integers(1 << 63, size=(n, count), dtype=np.uint64)
         score = self.weights[0] * language + features @ self.weights[1:]
         return _Items(score, language, language, phrases, contexts, length, leaves, identity)

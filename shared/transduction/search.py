@@ -36,6 +36,12 @@ def firsts(keys: Array) -> Array:
     return first
 
 
+def state(rest: Array, context: Array) -> Array:
+    """A hash of all that the future of a hypothesis depends on."""
+    mixed: Array = rest.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + context
+    return mixed
+
+
 def survivors(scores: Array, states: Array, count: int) -> Array:
     """The places of `count` hypotheses along the last axis, best first.
 
@@ -56,9 +62,10 @@ class Decoder(abc.ABC):
     """Searches for the responses with the highest weighted sum of features."""
 
     UNTUNED: ClassVar[Weights]  # where tuning starts. The language model's comes first
+    beam = 24
 
-    def __init__(self, language: LanguageModel, weights: Weights | None = None, beam: int = 24) -> None:
-        self.language, self.beam = language, beam
+    def __init__(self, language: LanguageModel, weights: Weights | None = None) -> None:
+        self.language = language
         self.weights = np.array([(weights or self.UNTUNED)[name] for name in self.UNTUNED])
 
     @abc.abstractmethod

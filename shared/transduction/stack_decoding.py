@@ -9,14 +9,13 @@ from shared.coefficients import Array
 from shared.transduction.language_model import START, LanguageModel
 from shared.transduction.packing import LONGEST, PAD, pack, unpack
 from shared.transduction.phrase_table import PhraseTable
-from shared.transduction.search import Decoder, Derivation, Weights, highest, survivors
+from shared.transduction.search import Decoder, Derivation, Weights, highest, state, survivors
 from shared.vocabulary import LINE
 
 REACH = 4  # a phrase starts fewer than this many words after the first that is not yet covered
 _POPS = 12  # extensions that the language model scores, for each place in a stack
 _GUESSES = 5  # common words that stand in for one with no phrase. Moses would copy it, but it may be unknown or banned
 _GUESSED = -12.0  # nats: each of their four scores
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _Options(NamedTuple):
@@ -114,8 +113,7 @@ class StackDecoder(Decoder):
             covered, end = every.covered[parent] | bits[option], options.end[option]
             future = every.future[parent] - spent[option]
             new = _Hypotheses(features, covered, np.full_like(end, size), end, context, future, parent, option)
-            states = (covered << 8 | end).astype(np.uint64) * _MIXER + context
-            kept = survivors(features @ weights + future, states, beam)
+            kept = survivors(features @ weights + future, state(covered << 8 | end, context), beam)
             every = _Hypotheses(*(np.concatenate([old, added[kept]]) for old, added in zip(every, new, strict=True)))
         return every
 

@@ -9,6 +9,7 @@ from services.trainer.training import Trainer
 from shared.errors import SixteenError
 from shared.models import Models
 from shared.options import WriteOptions
+from shared.transduction.parts import is_trained
 from shared.vocabulary import Vocabulary
 
 BRIEF = 0.03  # minutes
@@ -55,6 +56,7 @@ def test_a_new_base_records_its_catalogues_and_serves_only_after_retraining(trai
     trainer = Trainer(store, "cpu")
     base = trainer.train_base(0.08)["base"]
     assert (base["version"], base["shipped"]) == (2, None)
+    assert store.manifest("bases/2/grammar")["training"]["pairs"] > 1000
     assert base["catalogues"] == {"battle": 1, "boom-bap": 1, "storyteller": 1, "trap": 1}
     assert verse(store, "trap") == before
 
@@ -93,5 +95,7 @@ def test_a_base_that_learned_from_a_deleted_artist_is_replaced(trained_copy, sam
     models.purge()
 
     assert models.learned_from("battle") == []
+    assert not store.exists("bases/2/grammar")
+    assert is_trained(store, model, "fused")
     assert [m["base"] for m in models.versions("trap")] == [1, 1 if shipped else 3]
     assert verse(store, "trap")

@@ -81,6 +81,8 @@ def tune(decoder: Decoder, text: Bitext, deadline: float, progress: Progress = s
     while len(curve) < _ROUNDS and decode_all(len(curve)):
         curve.append(round(float(merits[:, len(curve) * _BEST].mean()), 4))
         tried.append(improve(decoder.weights, scales, limits, features, merits))
+        if (tried[-1] == decoder.weights).all():
+            break
         decoder.weights = tried[-1]
     decoder.weights = tried[int(np.argmax(curve)) if curve else 0]
     weights = dict(zip(names, decoder.weights.round(4).tolist(), strict=True))
