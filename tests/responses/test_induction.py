@@ -77,6 +77,13 @@ def test_unpruned_em_never_lowers_the_likelihood(bitext):
     assert np.diff(curve).min() > 0
 
 
+def test_batch_em_does_not_depend_on_how_a_device_divides_the_pairs(bitext, monkeypatch):
+    text, schedule = bitext(random_pairs(400, 4)), Schedule(incremental=False, max_passes=2)
+    whole = induce(text, WORDS, CPU, schedule)[0]
+    monkeypatch.setattr("services.trainer.responses.induction._CELLS", {"cpu": 1})
+    np.testing.assert_allclose(induce(text, WORDS, CPU, schedule)[0].lexical.toarray(), whole.lexical.toarray())
+
+
 def test_every_pair_of_up_to_forty_words_has_a_parse_in_its_band(bitext):
     rng = np.random.default_rng(0)
     sizes = [(1, 1), (2, 1), (1, 3), (9, 2), (5, 13), (40, 1), (16, 15), (41, 5)]
