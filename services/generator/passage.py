@@ -40,9 +40,9 @@ class Passage:
         return [(vowel, word.token) for word in self.spoken[::-1] for vowel in word.vowels[::-1]][:depth]
 
 
-def read(voice: Voice, text: str) -> Passage:
-    """Ad-libs and headers stay in the text, but are not heard."""
-    index, said = voice.vocabulary.index, split(rapped(text))
+def read(voice: Voice, text: str, whole: bool = True) -> Passage:
+    """Ad-libs and headers stay in the text, but are not heard. Only a `whole` line can be a header: "bridge" is a word."""
+    index, said = voice.vocabulary.index, split(rapped(text)) or split("" if whole else text)
     return Passage(text, tuple(Spoken(w, index.get(key(w), UNKNOWN), vowels(voice.pronouncer, w)) for w in said))
 
 

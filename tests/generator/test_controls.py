@@ -19,7 +19,7 @@ from shared.text import verse_words, words
 
 FIRST_LINES = ["zorbly nights on the avenue", "It's 3 a.m., they can't find me", "ALL I GOT IS THIS CAFÉ (yeah)"]
 PHRASES = ["pay the rent", "Blarx gang", "glass", "$100 bills", "no, never"]
-END_WORDS = ["zorbly", "Flumpt", "rain", "again", "back home", "you"]
+END_WORDS = ["zorbly", "Flumpt", "rain", "again", "back home", "you", "bridge"]
 BANS = ["money", "the", "I", "know", "in my", "like a boss"]
 
 
@@ -96,6 +96,11 @@ def test_the_users_words_may_fill_a_line_or_end_a_couplet(write):
     assert second.endswith(" hat")
     [[_, unrhymed]] = write(first_line="I fed my cat", end_word="blue", lines=2)
     assert unrhymed.endswith(" blue")
+
+
+def test_a_phrase_inside_a_longer_word_is_not_yet_included(write):
+    [[_, second]] = write(first_line="I missed my train", include=["rain"], lines=2)
+    assert has([second], "rain")
 
 
 def test_the_users_words_are_exempt_from_the_guard_and_the_filter(write, songs, longest_copy):

@@ -20,6 +20,7 @@ from shared.vocabulary import COMMA, UNKNOWN, key
 
 _HEARD = 4  # syllables of an end rhyme that can earn a reward
 _MEMORY = 24  # lines
+_REFRAIN = 5  # lines, after which a topic's own word may come again
 _WARMING = 0.3  # for each search after the first: a cold one only finds the same lines again
 _MOST_USES = 255
 
@@ -75,19 +76,16 @@ class Briefer:
     def _wishes(self, place: int, said: Array) -> Array:
         own = self.sheet.slots[place].wishes
         wishes = np.empty((0, self.voice.size), np.float32) if own is None else own
-        if self.sheet.topic:
-            topical = np.outer(np.array(TASTE.topic, np.float32), self.sheet.topic.belonging)
-            topical[:, said] = 0
+        if topic := self.sheet.topic:
+            topical = np.outer(np.array(TASTE.topic, np.float32), topic.belonging)
+            topical[:, said[topic.belonging[said] <= 1]] = topical[:, self.sheet.said(place, _REFRAIN)] = 0
             wishes = np.concatenate([wishes, topical])
         return wishes
 
     def brief(self, place: int, attempt: int, kinds: int) -> Brief:
         voice, sheet, depth = self.voice, self.sheet, self.options.rhyme_depth
         slot, anchors = sheet.slots[place], self.anchors(place)
-        known = [
-            p for s in sheet.near(place, _MEMORY) for p in ([s.line] if s.line else (s.begin, *s.phrases, s.end)) if p
-        ]
-        said = np.array([token for passage in known for token in passage.tokens], np.int64)
+        said = sheet.said(place, _MEMORY)
         steer, pairs = self._memory(said)
 
         beside = [word for near in sheet.near(place, 1) if (p := near.line or near.begin) for word in p.spoken]

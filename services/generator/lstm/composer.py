@@ -46,7 +46,7 @@ class Composer:
 
     def _dead_end(self, place: int) -> str:
         slot, anchors = self.sheet.slots[place], self.briefer.anchors(place)
-        asked = [f"{passage.text!r}" for passage in (slot.begin, *slot.phrases, slot.end) if passage]
+        asked = [f"{passage.text!r}" for passage in slot.given]
         asked += [f"a rhyme for {anchor.last!r}" for anchor in anchors[:1]]
         asked += [
             f"--{name} {value}"

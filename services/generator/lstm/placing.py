@@ -17,12 +17,9 @@ _ROOM = 2  # more syllables that a line keeps for the model, where its length is
 _EASY = 6  # perfect rhymes, with which a phrase makes a good end to a line
 
 
-def _has(line: Passage | None, phrase: Passage) -> bool:
-    return (
-        line is not None
-        and phrase.text in line.text
-        and f" {' '.join(bare(phrase.text))} " in f" {' '.join(bare(line.text))} "
-    )
+def holds(line: str, phrase: str) -> bool:
+    """As it was typed, and as whole words."""
+    return phrase in line and f" {' '.join(bare(phrase))} " in f" {' '.join(bare(line))} "
 
 
 class Placer:
@@ -33,7 +30,7 @@ class Placer:
 
     def given(self, option: str, text: str) -> Passage:
         self.rules.bans.refuse(option, text)
-        if not (passage := read(self.voice, text)).syllables:
+        if not (passage := read(self.voice, text, whole=False)).syllables:
             raise SixteenError(
                 f"{option} {text!r} has no word that Sixteen can hear. It knows English, in Latin letters."
             )
@@ -84,7 +81,7 @@ class Placer:
     def include(self, option: str, text: str, first: list[Slot], needed: bool = True) -> None:
         """In one of the `first` slots if it can be."""
         phrase = self.given(option, text)
-        if any(_has(there, phrase) for slot in self.sheet.slots for there in (slot.begin, slot.end, *slot.phrases)):
+        if any(holds(there.text, text) for slot in self.open for there in slot.given):
             return
         if self._place(phrase, [first[place] for place in self.rng.permutation(len(first))]) or not needed:
             return

@@ -4,6 +4,8 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Hashable
 
+import numpy as np
+
 from services.generator.lstm.context import Context
 from services.generator.passage import Line, Passage
 from services.generator.topic import Topic
@@ -43,9 +45,13 @@ class Slot:
         return self.line or self.end
 
     @property
+    def given(self) -> list[Passage]:
+        """The user's words that are to go in it."""
+        return [passage for passage in (self.begin, *self.phrases, self.end) if passage]
+
+    @property
     def reserved(self) -> int:
-        """The syllables of the user's words in it."""
-        return sum(passage.syllables for passage in (self.begin, *self.phrases, self.end) if passage)
+        return sum(passage.syllables for passage in self.given)
 
     def set_apart(self) -> None:
         self.group = object()
@@ -65,6 +71,11 @@ class Sheet:
 
     def near(self, place: int, reach: int) -> list[Slot]:
         return self.slots[max(0, place - reach) : place + reach + 1]
+
+    def said(self, place: int, reach: int) -> Array:
+        """The tokens of the lines nearby, and of the user's words that are to go in them."""
+        known = (passage for slot in self.near(place, reach) for passage in ([slot.line] if slot.line else slot.given))
+        return np.array([token for passage in known for token in passage.tokens], np.int64)
 
     def verse_before(self, place: int, most: int) -> list[Line]:
         lines: list[Line] = []

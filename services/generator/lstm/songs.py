@@ -4,7 +4,7 @@ import numpy as np
 
 from services.generator.lstm import style
 from services.generator.lstm.composer import Composer
-from services.generator.lstm.placing import Placer
+from services.generator.lstm.placing import Placer, holds
 from services.generator.lstm.sheet import Sheet, Slot
 from services.generator.passage import Line, typed_line
 from services.generator.rules import Rules
@@ -73,7 +73,7 @@ def _place(placer: Placer, options: WriteOptions, parts: list[Section], laid: li
     hooks = [slots for part, slots in zip(parts, laid, strict=True) if part.kind == HOOK]
     main = [slot for slot in (hooks or laid)[0] if slot.is_open]
     for number, phrase in enumerate(sorted(options.include, key=len, reverse=True)):
-        if phrase not in (options.first_line or ""):
+        if not holds(options.first_line or "", phrase):
             placer.include("--include", phrase, main[:1] if hooks and not number else main)
     if options.topic:
         placer.topic(options.topic, main[:1] if hooks else main[: max(2, len(main) // 2)], named=True)
