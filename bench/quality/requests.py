@@ -58,12 +58,16 @@ def _spaced(referee: Referee, lines: Verse) -> str:
 
 
 def unmet(referee: Referee, request: Json, verse: Verse) -> list[str]:
-    """Sounds are checked in the lines whose every word the referee's dictionary has."""
+    """Sounds are checked in the lines whose every word the referee's dictionary has. It has "goin" only as a surname."""
+
+    def is_sure(word: str) -> bool:
+        return bool(referee["pronunciations"](word)) and not (
+            len(word) > 3 and {word, f"{word}g"} <= referee["CMU"].keys()
+        )
+
     said = [referee["words"](line) for line in verse]
     vowels: list[Any] = [
-        [vowel for word in line for vowel in referee["vowels"](word)]
-        if all(map(referee["pronunciations"], line))
-        else None
+        [vowel for word in line for vowel in referee["vowels"](word)] if all(map(is_sure, line)) else None
         for line in said
     ]
     scheme, depth = request.get("scheme", ""), request.get("rhyme_depth", 0)

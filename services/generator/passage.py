@@ -41,7 +41,7 @@ class Passage:
 
 
 def read(voice: Voice, text: str, whole: bool = True) -> Passage:
-    """Ad-libs and headers stay in the text, but are not heard. Only a `whole` line can be a header: "bridge" is a word."""
+    """Ad-libs and headers stay in the text, unheard. Only a `whole` line can be a header: "bridge" is a word."""
     index, said = voice.vocabulary.index, split(rapped(text)) or split("" if whole else text)
     return Passage(text, tuple(Spoken(w, index.get(key(w), UNKNOWN), vowels(voice.pronouncer, w)) for w in said))
 

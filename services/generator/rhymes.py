@@ -36,6 +36,7 @@ class RhymeIndex:
     def __init__(self, vocabulary: Vocabulary, size: int, pronouncer: Pronouncer) -> None:
         self._size, self._encode = size, syllables.encoder(pronouncer)
         self.syllables = np.zeros(size, np.int64)
+        self.elastic = np.zeros(size, np.bool_)  # people count its syllables differently, as in "every" and "fire"
         self._vowels = np.zeros((MAX_DEPTH, size), np.int8)  # last first
         self.sounds = np.zeros(size, np.int32)  # a number that close rhymes share, or 0 for a weak word
         self._numbers: dict[syllables.Key, int] = {}
@@ -44,6 +45,7 @@ class RhymeIndex:
         for word, token in list(vocabulary.index.items())[len(MARKS) :]:
             own, heard = vowels(pronouncer, spelling := vocabulary.spellings[token]), self._encode(spelling)
             self.syllables[token] = len(own)
+            self.elastic[token] = any(len(_vowels(sound)) != len(own) for sound in pronouncer.sounds(spelling))
             self._vowels[: len(own), token] = own[::-1][:MAX_DEPTH]
             if not heard.keys:
                 continue

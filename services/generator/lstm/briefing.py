@@ -30,6 +30,7 @@ class Briefer:
         self.voice, self.options, self.sheet, self.rng = voice, options, sheet, rng
         self.groups, self.rewards = sheet.groups(), Rewards(voice, options)
         self.steer = TASTE.fondness * voice.fondness + TASTE.rarity * voice.rarity - TASTE.unheard * voice.unheard
+        self.steer[voice.rhymes.elastic] -= TASTE.elastic * bool(options.syllables)
         self.steer[~rules.allowed] = MASKED
         self.steer[COMMA] = -TASTE.pause
         index, pairs = voice.vocabulary.index, (phrase for phrase in rules.bans.phrases if len(phrase) == 2)

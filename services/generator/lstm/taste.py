@@ -35,6 +35,7 @@ class Taste:
     used_sound: float = 2.0  # against beginning a rhyme on the sound of a recent one
     new_rhyme: float = 4.0  # against a next line that leaves a rhyme which it could keep up
     small_start: float = 4.0  # against a line that begins with the user's phrase in lower case
+    elastic: float = 8.0  # against a word of no sure length, where the syllables are set
     again: float = 1.5  # against a word twice in one line
     pause: float = 1.0  # against a comma, which lets the model join two halves that have nothing to do with each other
 
