@@ -90,7 +90,10 @@ class Catalogues:
     def latest(self, artist: str) -> Json | None:
         """The manifest of an artist's newest catalogue."""
         version = self.store.latest(self._parent(artist))
-        return self.store.manifest(f"{self._parent(artist)}/{version}") if version else None
+        return self.manifest(artist, version) if version else None
+
+    def manifest(self, artist: str, version: int) -> Json:
+        return self.store.manifest(f"{self._parent(artist)}/{version}")
 
     def all(self) -> list[Json]:
         return [manifest for key in self.store.names("artists") if (manifest := self.latest(key))]

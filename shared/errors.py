@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message names the cause and the cure."""
 
+import errno
+
 
 class SixteenError(Exception):
     """A request that cannot be met as it stands. `code` and `status` are how the API reports it."""
@@ -9,6 +11,16 @@ class SixteenError(Exception):
 
     def body(self) -> dict[str, str]:
         return {"code": self.code, "message": str(self)}
+
+
+class UnauthorizedError(SixteenError):
+    code = "unauthorized"
+    status = 401
+
+
+class ForbiddenError(SixteenError):
+    code = "forbidden"
+    status = 403
 
 
 class NotFoundError(SixteenError):
@@ -39,3 +51,24 @@ class InternalError(SixteenError):
 class UnavailableError(SixteenError):
     code = "unavailable"
     status = 503
+
+
+class ExpiredError(UnavailableError):
+    code = "expired"
+
+
+class DamagedError(InternalError):
+    code = "damaged"
+
+
+class DiskFullError(SixteenError):
+    code = "disk_full"
+    status = 507
+
+
+def store_failure(error: OSError) -> SixteenError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DiskFullError("The disk is full, so nothing was saved. Free some space, then try again.")
+    return InternalError(
+        f"The store could not be used: {error.strerror or error}. Check its disk and permissions, then try again."
+    )

@@ -13,6 +13,9 @@ from shared.settings import settings
 from shared.store import Json
 from shared.text import split_lines
 
+_LONG_UPLOAD = 500_000  # bytes
+_LONG_TEXT = 20_000  # characters
+
 
 def about(description: str) -> dict[str, Any]:
     return {"description": description}
@@ -46,6 +49,7 @@ class IngestRequest(Schema):
 
 class IngestMessage(IngestRequest):
     upload = fields.String(required=True, validate=validate.Regexp(r"[0-9a-f]{32}\Z"))
+    bytes = fields.Integer(required=True)
 
 
 class AliasRequest(Schema):
@@ -111,11 +115,50 @@ class RhymesRequest(Schema):
     language = fields.String(load_default=LANGUAGES[0], validate=validate.OneOf(LANGUAGES))
 
 
+class GateCheck(Schema):
+    name = fields.String(required=True)
+    passed = fields.Boolean(required=True)
+    new = fields.Float(required=True)
+    old = fields.Float(required=True)
+    worse_by = fields.Float(required=True, metadata=about("It fails if this is over `margin`, and `at_least` over 0."))
+    at_least = fields.Float(required=True, metadata=about("The lower end of the 99% interval of `worse_by`."))
+    margin = fields.Float(required=True)
+    samples = fields.Integer(required=True)
+
+
+class Verdict(Schema):
+    artist = fields.String(required=True)
+    model = fields.Integer(required=True)
+    rival = fields.Integer(required=True, allow_none=True, metadata=about("The model that it was compared with."))
+    passed = fields.Boolean(required=True)
+    reasons = fields.List(fields.String(), required=True)
+    checks = fields.List(fields.Nested(GateCheck), required=True)
+    created = fields.String(required=True)
+
+
 class TrainingResult(Schema):
     base = fields.Dict(required=True, allow_none=True, metadata=about("The new base's manifest."))
     models = fields.List(fields.Dict(), required=True, metadata=about("The new artist models' manifests."))
     notices = fields.List(fields.String(), required=True)
     deleted = fields.String(metadata=about("The artist whose deletion this is."))
+    verdicts = fields.List(fields.Nested(Verdict), metadata=about("The gate's, on the new models."))
+    failures = fields.List(fields.String(), metadata=about("Why some artists could not be trained."))
+
+
+class Trial(Schema):
+    """The evidence on a new model, gathered on its way to the gate."""
+
+    artist = fields.String(required=True)
+    model = fields.Integer(required=True)
+    rival = fields.Integer(load_default=None)
+    waiver = fields.String(load_default=None)  # why there is no rival
+    faults = fields.List(fields.String(), load_default=list)
+    losses = fields.Dict(fields.String(), fields.Raw(), load_default=dict)  # by check: [words, new, old] for each line
+    verses = fields.Raw(load_default=None)  # the model's, then its rival's
+
+
+class Candidates(TrainingResult):
+    trials = fields.List(fields.Nested(Trial), load_default=list)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -133,13 +176,15 @@ class Task:
         return self.name.partition(".")[2]
 
 
-INGEST = Task("ingest.ingest", IngestMessage())
+INGEST = Task("ingest.ingest", IngestMessage(), lambda message: message["bytes"] > _LONG_UPLOAD)
 ALIAS = Task("ingest.alias", AliasRequest())
 DELETE_SONGS = Task("ingest.delete_songs", SongDeletion())
 DELETE_ARTIST = Task("ingest.delete_artist", ArtistDeletion())
 REPLACE = Task("trainer.replace", ArtistDeletion())
 TRAIN = Task("trainer.train", TrainRequest())
-ANALYZE = Task("evaluator.analyze", AnalysisRequest())
+RETRAIN = Task("trainer.retrain", Schema())
+ANALYZE = Task("evaluator.analyze", AnalysisRequest(), lambda message: len(message["text"]) > _LONG_TEXT)
 PROFILE = Task("evaluator.profile", ProfileRequest())
 RHYME = Task("evaluator.rhyme", RhymesRequest())
-PROMOTE = Task("evaluator.promote", TrainingResult())
+PROMOTE = Task("evaluator.promote", Candidates(), lambda message: True)
+AUDITION = Task("generator.audition", Candidates(), lambda message: True)

@@ -61,8 +61,11 @@ class Models:
     def _parent(artist: str, kind: str = "models") -> str:
         return f"artists/{artist_key(artist)}/{kind}"
 
+    def numbers(self, artist: str) -> list[int]:
+        return self.store.versions(self._parent(artist))
+
     def versions(self, artist: str) -> list[Json]:
-        return [self.manifest(artist, version) for version in self.store.versions(self._parent(artist))]
+        return [self.manifest(artist, version) for version in self.numbers(artist)]
 
     def manifest(self, artist: str, version: int) -> Json:
         return self.store.manifest(f"{self._parent(artist)}/{version}")
@@ -72,13 +75,14 @@ class Models:
 
     def add(self, draft: Path, manifest: Json) -> Json:
         artist = manifest["artist"]
-        return self.manifest(artist, self.store.append(draft, self._parent(artist), manifest))
+        judged = self.store.latest(self._parent(artist, "verdicts"))  # a verdict outlives its model
+        return self.manifest(artist, self.store.append(draft, self._parent(artist), manifest, judged))
 
-    def promote(self, artist: str, version: int) -> None:
+    def promote(self, artist: str, version: int, by: str = "operator") -> None:
         """Promotions are a log of their own, whose last entry names the model that serves."""
         if self.promoted(artist) != version:
             with self.store.draft() as draft:
-                self.store.append(draft, self._parent(artist, "promotions"), {"model": version})
+                self.store.append(draft, self._parent(artist, "promotions"), {"model": version, "by": by})
 
     def promoted(self, artist: str) -> int | None:
         log = self._parent(artist, "promotions")

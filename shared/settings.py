@@ -10,6 +10,15 @@ import platformdirs
 from shared.errors import SixteenError
 
 WORKERS = ("ingest", "trainer", "generator", "evaluator")
+SERVICES = ("gateway", *WORKERS, "scheduler")
+
+
+def long_queue(service: str) -> str:
+    """Long jobs wait apart, for workers of their own, so that they hold up no short one. All training is long."""
+    return service if service == "trainer" else f"{service}-long"
+
+
+QUEUES = tuple(dict.fromkeys(queue for service in WORKERS for queue in (service, long_queue(service))))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,8 +28,31 @@ class Settings:
     port: int = 1616
     redis_url: str = ""
     metrics_port: int = 0
+    metrics_bind: str = "127.0.0.1"
     device: str = "auto"  # where the trainer runs
     provider: str = "auto"  # where the generator runs
+    services: tuple[str, ...] = SERVICES  # that `sixteen up` runs on this host
+    generators: int = 0  # processes. Unless it is set, one for each core
+
+    bind: str = "127.0.0.1"
+    hosts: tuple[str, ...] = ()  # names that the gateway answers to, besides loopback's
+    admin_tokens: tuple[str, ...] = ()
+    write_tokens: tuple[str, ...] = ()
+    token: str = ""  # that the command line sends
+
+    store: str = ""  # s3://BUCKET/PREFIX. Unless it is set, a folder in the home
+    s3_endpoint: str = ""
+    s3_region: str = "us-east-1"
+    s3_key: str = ""
+    s3_secret: str = ""
+    min_free_bytes: int = 256 * 1024**2
+
+    schedule: str = "0 3 * * *"
+    gate_verses: int = 16
+    keep_models: int = 5
+    checkpoint_seconds: int = 30
+    idle_seconds: int = 60  # long enough for Prometheus to see a worker's last task
+    chore_seconds: int = 60
 
     max_upload_bytes: int = 2 * 1024**3
     max_song_lines: int = 5_000
@@ -30,12 +62,21 @@ class Settings:
     max_analysis_lines: int = 100_000
     max_analysis_bytes: int = 32 * 1024**2
     max_queue: int = 10_000
+    max_json_bytes: int = 4 * 1024**2
+    max_broker_bytes: int = 2 * 1024**3
+    max_jobs: int = 100_000
     job_days: int = 30
+    wait_hours: int = 24
 
 
 def _parse(name: str, text: str, default: object) -> object:
     if isinstance(default, Path):
         return Path(text).expanduser().resolve()
+    if isinstance(default, tuple):
+        items = tuple(text.replace(",", " ").split())
+        if default and not (items and set(items) <= set(default)):
+            raise SixteenError(f"{name} is {text!r}. Set it to some of {','.join(default)}.")
+        return items
     if isinstance(default, int):
         ceiling = 65535 if name.endswith("PORT") else 2**63
         if not text.isdecimal() or not 0 < int(text) <= ceiling:

@@ -1,33 +1,29 @@
-"""What every service's `tasks.py` stands on: leases, job records, errors and metrics, written once."""
+"""What every service's `tasks.py` stands on: a task's lease, record, errors, log and metrics, written once."""
 
 import contextlib
 import dataclasses
 import logging
-import threading
 import time
+import uuid
 from collections.abc import Callable
-from typing import Any
 
-import prometheus_client
-from celery import signals
-from redis.lock import Lock
+from prometheus_client import Gauge, Histogram
 
-from shared import broker
-from shared.errors import InternalError, SixteenError
-from shared.jobs import CANCELLED, DONE, FAILED, RUNNING, record_key
+from shared import broker, logs, queues
+from shared.errors import InternalError, SixteenError, store_failure
+from shared.jobs import CANCELLED, DONE, Claim, Step, Waiting, outcome_of
+from shared.lifecycle import Lifecycle
 from shared.messages import Task
-from shared.progress import Progress
-from shared.settings import settings
+from shared.progress import PausedError, Progress
 from shared.store import Json
 
 _MAX_STARTS = 4  # a task that keeps killing its worker must not do so for ever
 _PROGRESS_EVERY = 0.2  # seconds
-_SECONDS = prometheus_client.Histogram(
-    "sixteen_task_seconds",
-    "Time spent in tasks.",
-    ["task", "outcome"],
-    buckets=(0.005, 0.025, 0.1, 0.25, 1, 5, 30, 120, 600, 3600),
-)
+_BRIEF = 2  # seconds. A stopping worker goes on with a task until it has run this long
+_BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 5, 30, 120, 600, 3600)
+_SECONDS = Histogram("sixteen_task_seconds", "Time spent in tasks.", ["task", "outcome"], buckets=_BUCKETS)
+_WAITED = Histogram("sixteen_task_wait_seconds", "Time that tasks waited in a queue.", ["task"], buckets=_BUCKETS)
+_PROGRESS = Gauge("sixteen_task_progress", "The share done of the running task, or else 0.", ["task"])
 log = logging.getLogger(__name__)
 
 
@@ -43,21 +39,7 @@ Handler = Callable[[Json, Progress], Json | Next]
 
 
 class _EndedError(Exception):
-    """The job ended under a running task: it was cancelled."""
-
-
-def _reporter(job: str) -> Progress:
-    last = time.monotonic()
-
-    def report(share: float, doing: str) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _PROGRESS_EVERY:
-            with contextlib.suppress(*broker.BROKER_ERRORS):  # the work is still good while the broker restarts
-                if not broker.jobs().update(job, progress={"share": round(share, 4), "doing": doing}):
-                    raise _EndedError
-            last = time.monotonic()
-
-    return report
+    """The job was cancelled under a running task, or given to another worker."""
 
 
 def _persist(action: Callable[[], object]) -> None:
@@ -72,84 +54,89 @@ def _persist(action: Callable[[], object]) -> None:
 def _failure(job: str, error: Exception) -> SixteenError:
     if isinstance(error, SixteenError):
         return error
-    log.error("Job %s failed", job, exc_info=error)
+    log.error("The task raised", exc_info=error)
     if isinstance(error, OSError):
-        return InternalError(f"The store could not be used: {error}. Check its disk and permissions, then try again.")
+        return store_failure(error)
     return InternalError(
         f"Job {job} hit a fault in Sixteen ({type(error).__name__}). The service's log has the details."
     )
 
 
+def _deliver(task: Task, job: str, result: Json | Step) -> None:
+    if not isinstance(result, Step):
+        broker.jobs().finish(job, task.name, result)
+    elif ticket := broker.jobs().advance(job, task.name, result):
+        queues.send(result.queue, Waiting(job, result.task, ticket))
+
+
 class Worker:
-    """Celery delivers a task again after `broker.LEASE` seconds, finished or not. A lease stops it running twice."""
+    """A task may be delivered twice, or run again after a kill. Its lease stops it from running twice at once."""
 
-    def __init__(self, service: str, warm_up: Callable[[], object] = lambda: None) -> None:
-        self.service, self.app, self._warm_up = service, broker.celery(), warm_up
-        self._leases: set[Lock] = set()
-        signals.worker_ready.connect(self._ready, weak=False)
-
-    def _ready(self, **_: Any) -> None:
-        threading.Thread(target=self._beat, daemon=True).start()
-        self._warm_up()
-        if port := settings().metrics_port:
-            prometheus_client.start_http_server(port, "127.0.0.1")
-
-    def _beat(self) -> None:
-        while True:
-            for renew in [lambda: broker.announce(self.service), *(lease.reacquire for lease in self._leases.copy())]:
-                with contextlib.suppress(*broker.BROKER_ERRORS):
-                    renew()
-            time.sleep(1)
+    def __init__(self, service: str, warm_up: Callable[[], object] = lambda: None, threads: int = 1) -> None:
+        self.service, self.app = service, queues.celery()
+        self.app.conf.update(worker_pool="solo" if threads == 1 else "threads", worker_concurrency=threads)
+        self._life = Lifecycle(service, self.app, warm_up)
 
     def handles(self, task: Task) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
-            def receive(job: str, message: Json) -> None:
-                _persist(lambda: self._receive(task, handler, job, message))
+            def receive(job: str) -> None:
+                owner = uuid.uuid4().hex
+                with logs.during(job), self._life.leasing(job, owner):
+                    _persist(lambda: self._receive(task, handler, job, owner))
 
             self.app.task(name=task.name)(receive)
+            _PROGRESS.labels(task.name).set(0)
             return handler
 
         return register
 
-    def _receive(self, task: Task, handler: Handler, job: str, message: Json) -> None:
-        lease = broker.client().lock(f"sixteen:lease:{task.name}:{job}", timeout=broker.LEASE, thread_local=False)
-        if not lease.acquire(blocking=False):
-            # Its holder may yet die, so this copy stays in the queue until the task is seen to be over.
-            self.app.send_task(task.name, (job, message), queue=task.service, countdown=2)
-            return
-        self._leases.add(lease)
-        try:
-            if not broker.client().hexists(record_key(job), f"passed:{task.name}"):
-                self._run(task, handler, job, message)
-        finally:
-            self._leases.discard(lease)
-            with contextlib.suppress(*broker.BROKER_ERRORS):
-                lease.release()
+    def _reporter(self, task: Task, job: str, owner: str) -> Progress:
+        started = last = time.monotonic()
 
-    def _run(self, task: Task, handler: Handler, job: str, message: Json) -> None:
-        jobs, started, status = broker.jobs(), time.monotonic(), DONE
-        if not jobs.update(job, status=RUNNING, service=task.service):
+        def report(share: float, doing: str) -> None:
+            nonlocal last
+            if time.monotonic() - last < _PROGRESS_EVERY:
+                return
+            if self._life.stopping and time.monotonic() - started > _BRIEF:
+                raise PausedError
+            _PROGRESS.labels(task.name).set(share)
+            with contextlib.suppress(*broker.BROKER_ERRORS):  # the work is still good while the broker restarts
+                if not broker.jobs().report(job, owner, {"share": round(share, 4), "doing": doing}):
+                    raise _EndedError
+            last = time.monotonic()
+
+        return report
+
+    def _receive(self, task: Task, handler: Handler, job: str, owner: str) -> None:
+        if self._life.stopping or not (claim := broker.jobs().claim(job, task.name, owner)):
             return
-        starts = int(broker.client().hincrby(record_key(job), f"starts:{task.name}"))
+        started = time.monotonic()
+        log.info("Started", extra={"task": task.name, "attempt": claim.starts})
+        if claim.starts == 1:
+            _WAITED.labels(task.name).observe(claim.waited)
+        outcome = self._run(task, handler, job, owner, claim)
+        _PROGRESS.labels(task.name).set(0)
+        _SECONDS.labels(task.name, outcome).observe(seconds := time.monotonic() - started)
+        log.info("Ended", extra={"task": task.name, "outcome": outcome, "seconds": round(seconds, 3)})
+
+    def _run(self, task: Task, handler: Handler, job: str, owner: str, claim: Claim) -> str:
         try:
-            if starts > _MAX_STARTS:
+            if claim.starts > _MAX_STARTS:
                 raise InternalError(
                     f"The {task.service} stopped {_MAX_STARTS} times on this job. Check its memory and log."
                 )
-            outcome = handler(task.message.load(message), _reporter(job))
+            given = handler(task.message.load(claim.message), self._reporter(task, job, owner))
+            result = queues.step(given.task, given.message) if isinstance(given, Next) else given
+            _persist(lambda: _deliver(task, job, result))
         except _EndedError:
-            status = CANCELLED
+            return CANCELLED
+        except PausedError:
+            _persist(lambda: broker.jobs().release(job, owner))
+            return "paused"
         except Exception as error:
-            status, failure = FAILED, _failure(job, error)
-            _persist(lambda: jobs.end(job, FAILED, error=failure.body()))
-        else:
-            _persist(lambda: self._deliver(task, job, outcome))
-        _SECONDS.labels(task.name, status).observe(time.monotonic() - started)
-
-    @staticmethod
-    def _deliver(task: Task, job: str, outcome: Json | Next) -> None:
-        if isinstance(outcome, Next):
-            broker.send(outcome.task, job, outcome.message)
-            broker.jobs().update(job, service=outcome.task.service, **{f"passed:{task.name}": True})
-        else:
-            broker.jobs().end(job, DONE, result=outcome)
+            failure = _failure(job, error)
+            if failure.status >= InternalError.status:  # the other messages may quote lyrics
+                log.error("%s", failure)
+            _persist(lambda: broker.jobs().fail(job, task.name, failure))
+            return outcome_of(failure)
+        return DONE

@@ -6,7 +6,7 @@ import sys
 import click
 
 from shared.errors import SixteenError
-from sixteen.commands import analysis, catalogues, demo, jobs, lyrics, stack, training, writing
+from sixteen.commands import analysis, backup, catalogues, demo, jobs, lyrics, serving, stack, training, writing
 from sixteen.output import notice
 
 
@@ -16,12 +16,15 @@ from sixteen.output import notice
         analysis.profile,
         analysis.pronounce,
         analysis.rhymes,
+        backup.backup,
+        backup.restore,
         demo.demo,
         jobs.jobs,
         catalogues.artists,
         catalogues.songs,
         lyrics.export,
         lyrics.ingest,
+        serving.schedule,
         stack.down,
         stack.status,
         stack.up,

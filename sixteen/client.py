@@ -33,13 +33,18 @@ def _refusal(problem: Json) -> SixteenError:
 class Client:
     def __init__(self) -> None:
         remote = settings().url
-        self.url = remote or (state.running() or control.up()).url
+        if not (url := remote or (state.running() or control.up()).url):
+            raise SixteenError("This host runs no gateway (SIXTEEN_SERVICES). Set SIXTEEN_URL to the one that does.")
+        self.url = url
         if not self.url.startswith(("http://", "https://")):
             raise SixteenError(f"SIXTEEN_URL is {remote!r}. Give a whole address, such as http://127.0.0.1:1616.")
         self._contacted = not remote
         # A proxy set in the environment must not be sent the lyrics of a local stack.
         secure, timeout = self.url.startswith("https"), httpx.Timeout(30, connect=5)
         self._http = httpx.Client(base_url=self.url, timeout=timeout, trust_env=bool(remote), verify=secure)
+        # The tokens of this host's gateway are never sent to another.
+        if token := settings().token or ("" if remote else next(iter(settings().admin_tokens), "")):
+            self._http.headers["Authorization"] = f"Bearer {token}"
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Tries again through a short outage, so a POST must carry an Idempotency-Key."""
@@ -97,7 +102,10 @@ class Client:
             moved = time.monotonic()
             while not job["ended"]:
                 progress(*_standing(job))
+                asked = time.monotonic()
                 before, job = job, self.json("GET", f"/v1/jobs/{job['id']}", params={"wait": _POLL})
+                if not job["ended"]:  # a busy gateway answers without waiting
+                    time.sleep(max(0, asked + _POLL - time.monotonic()))
                 if job != before:
                     moved = time.monotonic()
                 elif time.monotonic() - moved > _NO_WORKER:

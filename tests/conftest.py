@@ -1,9 +1,13 @@
 import io
+import os
 import re
 import shutil
+import sys
+import uuid
 from pathlib import Path
 
 import pytest
+import servers
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
@@ -11,6 +15,7 @@ from services.ingest import sources
 from services.ingest.pipeline import ingest, ingest_folder
 from services.ingest.raw import RawSong
 from services.trainer.training import Trainer
+from shared import broker, queues
 from shared.catalogues import Catalogues
 from shared.models import Models
 from shared.phonetics.pronouncer import Pronouncer
@@ -18,6 +23,8 @@ from shared.settings import settings
 from shared.store import Store
 from shared.text import words
 from shared.uploads import save_upload
+
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # scripts/install_tools.py's
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -87,6 +94,39 @@ def configure(monkeypatch):
 
     yield change
     settings.cache_clear()
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    with servers.valkey(tmp_path_factory.mktemp("valkey")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def _seaweed(tmp_path_factory):
+    with servers.seaweed(tmp_path_factory.mktemp("s3")) as settings:
+        yield settings
+
+
+@pytest.fixture
+def s3(_seaweed):
+    """The settings of an empty store on a real S3 server."""
+    return _seaweed | {"store": f"{_seaweed['store']}/{uuid.uuid4().hex}"}
+
+
+@pytest.fixture
+def jobs(redis_url, configure, tmp_path):
+    """The jobs of a real, empty broker that no worker listens to."""
+    caches = (broker.client, broker.jobs, queues.celery)
+    configure(redis_url=redis_url, home=tmp_path)
+    for cache in caches:
+        cache.cache_clear()
+    broker.client().flushall()
+    yield broker.jobs()
+    queues.celery().close()
+    broker.client().close()
+    for cache in caches:
+        cache.cache_clear()
 
 
 @pytest.fixture(scope="session")

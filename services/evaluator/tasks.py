@@ -10,11 +10,11 @@ from shared.models import Models
 from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
-from shared.store import Json, Store, read_manifest
+from shared.store import Json, Store
 from shared.worker import Worker
 from shared.writing_messages import SCORE
 
-worker = Worker("evaluator", warm_up=dictionary)
+worker = Worker("evaluator", warm_up=dictionary, threads=2)  # one may be indexing a catalogue
 app = worker.app
 
 
@@ -25,7 +25,7 @@ def _loaded(artist: str, version: int, created: str) -> scoring.Reference:
 
 def _reference(artist: str, version: int) -> scoring.Reference:
     """A deleted artist's name and versions may be used again."""
-    return _loaded(artist, version, read_manifest(Catalogues(Store()).folder(artist, version))["created"])
+    return _loaded(artist, version, Catalogues(Store()).manifest(artist, version)["created"])
 
 
 def _newest(artist: str) -> scoring.Reference:

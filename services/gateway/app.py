@@ -4,13 +4,26 @@ from importlib import metadata
 
 from flask import Flask, request
 from flask_smorest import Api
-from werkzeug.exceptions import Forbidden, UnsupportedMediaType
+from werkzeug.exceptions import UnsupportedMediaType
 
-from services.gateway import health, pronunciations, records, schemas, work, writing
+from services.gateway import (
+    access,
+    analysis,
+    exports,
+    health,
+    jobs,
+    operations,
+    pronunciations,
+    records,
+    schemas,
+    work,
+    writing,
+)
 from services.gateway.errors import error_response
+from shared.exposure import has_tokens
 from shared.settings import settings
 
-_MAX_JSON_BYTES = 1 << 20
+_TOKEN = {"type": "http", "scheme": "bearer", "description": "Needed where the gateway has tokens."}
 
 
 class _Api(Api):  # type: ignore[misc]
@@ -20,14 +33,11 @@ class _Api(Api):  # type: ignore[misc]
         return error_response(error)
 
 
-def _screen() -> None:
-    """A browser says which site a request comes from. Only the gateway's own pages may make one."""
-    if request.origin not in (None, request.host_url.rstrip("/")):
-        raise Forbidden("A page on another site may not use this API. Call it from a server or the command line.")
+def _screen_body() -> None:
     if request.endpoint == "work.upload":
         request.max_content_length = settings().max_upload_bytes
         return
-    if request.endpoint == "work.analyze":
+    if request.endpoint == "analysis.analyze":
         request.max_content_length = settings().max_analysis_bytes
     if request.method in ("POST", "PUT") and not request.is_json and request.get_data():
         # The options would otherwise be passed over in silence.
@@ -39,17 +49,19 @@ def create_app() -> Flask:
     app.config.update(
         API_TITLE="Sixteen",
         API_VERSION=metadata.version("sixteen-bars"),
+        API_SPEC_OPTIONS={"security": [{"token": []}, *([] if has_tokens() else [{}])]},
         OPENAPI_VERSION="3.1.0",
         OPENAPI_URL_PREFIX="/",
-        MAX_CONTENT_LENGTH=_MAX_JSON_BYTES,
-        TRUSTED_HOSTS=["127.0.0.1", "localhost", "[::1]"],  # a site that points its own name here is turned away
+        MAX_CONTENT_LENGTH=settings().max_json_bytes,
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     api = _Api(app)
-    for module in (work, writing, records, pronunciations, health):
+    api.spec.components.security_scheme("token", _TOKEN)
+    for module in (work, writing, analysis, jobs, records, exports, operations, pronunciations, health):
         api.register_blueprint(module.blueprint)
     app.before_request(health.start_timer)
-    app.before_request(_screen)
+    app.before_request(access.screen)
+    app.before_request(_screen_body)
     app.after_request(health.observe)
     app.register_error_handler(Exception, error_response)
     return app

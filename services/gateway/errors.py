@@ -4,10 +4,20 @@ import logging
 from typing import Any
 
 from flask import Response, jsonify, request
-from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge, SecurityError
+from redis import ResponseError
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from shared.broker import BROKER_ERRORS
-from shared.errors import BusyError, InternalError, LimitError, NotFoundError, SixteenError, UnavailableError
+from shared.errors import (
+    BusyError,
+    InternalError,
+    LimitError,
+    NotFoundError,
+    SixteenError,
+    UnauthorizedError,
+    UnavailableError,
+    store_failure,
+)
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +49,15 @@ def _explained(error: Exception) -> SixteenError | HTTPException:
             )
         case NotFound():
             return NotFoundError("There is nothing at this address. /openapi.json describes the API.")
-        case SecurityError():
-            return SecurityError("Sixteen answers only to localhost. Use http://127.0.0.1 with its port.")
         case SixteenError() | HTTPException():
             return error
+    if isinstance(error, ResponseError) and "MISCONF" in str(error):
+        return UnavailableError("The broker cannot write to its disk, so it takes no job. Free some space there.")
     if isinstance(error, BROKER_ERRORS):
         return UnavailableError("The broker cannot be reached. `sixteen status` shows it, and `sixteen up` starts it.")
     log.error("%s %s failed", request.method, request.path, exc_info=error)
     if isinstance(error, OSError):
-        return InternalError(f"The store could not be used: {error.strerror}. Check its disk and permissions.")
+        return store_failure(error)
     return InternalError("The gateway hit a fault in Sixteen. Its log has the details.")
 
 
@@ -58,6 +68,8 @@ def error_response(raised: Exception) -> Response:
     response.status_code = status
     if isinstance(error, BusyError | UnavailableError):
         response.headers["Retry-After"] = "5"
+    if isinstance(error, UnauthorizedError):
+        response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, HTTPException):
         response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
     return response

@@ -13,7 +13,12 @@ from shared.store import Json
 
 blueprint = Blueprint("health", __name__, description="Probes and metrics.")
 
-_SECONDS = prometheus_client.Histogram("sixteen_request_seconds", "Time to answer a request.", ["endpoint", "status"])
+_SECONDS = prometheus_client.Histogram(
+    "sixteen_request_seconds",
+    "Time to answer a request, with any wait for its job.",
+    ["endpoint", "status"],
+    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 10, 60, 600),
+)
 
 
 def start_timer() -> None:
@@ -35,8 +40,8 @@ def healthz() -> Json:
 @blueprint.route("/readyz")
 @blueprint.response(200, schemas.Health)
 def readyz() -> Json:
-    """Check that the broker answers and that every service has a worker."""
-    if missing := [service for service, alive in broker.alive().items() if not alive]:
+    """Check that the broker answers and that every queue has a worker."""
+    if missing := [queue for queue, alive in broker.alive().items() if not alive]:
         raise UnavailableError(
             f"No worker is running for: {', '.join(missing)}. `sixteen status` shows the services and their logs."
         )

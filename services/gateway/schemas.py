@@ -152,7 +152,7 @@ class SongList(Schema):
 
 class ModelList(Schema):
     bases = fields.List(fields.Dict(), required=True, metadata=about("Manifests, oldest first."))
-    models = fields.List(fields.Dict(), required=True, metadata=about("Manifests, each with `promoted`."))
+    models = fields.List(fields.Dict(), required=True, metadata=about("Manifests, each with `promoted` and `verdict`."))
 
 
 class Pronunciation(Schema):

@@ -10,17 +10,18 @@ from flask import request
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
-from services.gateway import schemas
-from shared import broker
+from services.gateway import access, schemas, waiting
+from shared import broker, queues
 from shared.catalogues import Catalogues
 from shared.errors import BusyError, ConflictError
 from shared.jobs import ENDED, QUEUED
 from shared.messages import Task
 from shared.settings import settings
-from shared.store import Json, Store
+from shared.store import Json, Store, now
 
 Reply = tuple[Json, int, dict[str, str]]
 
+_LARGE = 100_000  # bytes
 _IDEMPOTENCY_KEY = {
     "in": "header",
     "name": "Idempotency-Key",
@@ -47,25 +48,31 @@ def with_artist(options: Json, needed: bool = False) -> Json:
     return options
 
 
+def _check_memory() -> None:
+    """A queue's limit counts jobs, so large ones could still outgrow the broker."""
+    if (request.content_length or 0) > _LARGE and request.is_json and broker.memory() > settings().max_broker_bytes:
+        raise BusyError(
+            f"The broker holds over {settings().max_broker_bytes:,} bytes (SIXTEEN_MAX_BROKER_BYTES), so it takes no "
+            "large request. Try again later, or send it in parts."
+        )
+
+
 def submit(task: Task, asked: object, message: Callable[[], Json], wait: float) -> Reply:
     """`asked` is what a retry with the same Idempotency-Key must repeat. Only a new job calls `message`."""
     jobs, key = broker.jobs(), request.headers.get("Idempotency-Key")
     job = hashlib.sha256(key.encode()).hexdigest()[:32] if key else uuid.uuid4().hex
     digest = hashlib.sha256(json.dumps([task.name, asked], sort_keys=True).encode()).hexdigest()
 
-    record = jobs.find(job) if key else {}
+    if not (record := jobs.find(job) if key else {}):
+        _check_memory()
+        if not queues.start(job, queues.step(task, message()), digest=digest, admin=access.needs_admin()):
+            record = jobs.get(job)  # another try with this key was quicker
     if record and record["digest"] != digest:
         raise ConflictError("This Idempotency-Key was used for a different request. Give each request its own.")
-    if not record:
-        if broker.queue_length(task.service) >= settings().max_queue:
-            raise BusyError(
-                f"{settings().max_queue:,} jobs are waiting for the {task.service} (SIXTEEN_MAX_QUEUE). "
-                "Try again later."
-            )
-        jobs.create(job, task, digest, message())
-        record = jobs.get(job)
-    if record["status"] == QUEUED:  # a retry sends again, in case the first try was cut off; the task still runs once
-        broker.send(task, job, record["message"])
 
-    record = jobs.wait(job, wait)
+    try:
+        record = waiting.await_job(job, wait)
+    except broker.BROKER_ERRORS:  # the job is recorded, and its sender must learn its id
+        accepted = {"id": job, "kind": task.verb, "service": task.service, "status": QUEUED, "created": now()}
+        record = record or accepted | dict.fromkeys(("ended", "progress", "error", "result"))
     return record, 200 if record["status"] in ENDED else 202, {"Location": f"/v1/jobs/{job}"}

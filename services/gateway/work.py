@@ -1,4 +1,4 @@
-"""The requests that make jobs."""
+"""The requests that change catalogues and models."""
 
 import hashlib
 import io
@@ -16,7 +16,7 @@ from shared.models import Models
 from shared.store import Json, Store
 from shared.uploads import save_upload
 
-blueprint = Blueprint("work", __name__, url_prefix="/v1", description="Each of these makes a job.")
+blueprint = Blueprint("work", __name__, url_prefix="/v1", description="Changes to catalogues and models, as jobs.")
 
 
 def _digest(file: FileStorage) -> str:
@@ -36,7 +36,12 @@ def upload(form: Json, uploaded: dict[str, list[FileStorage]], wait: float) -> R
     """
     files = [(file.filename or "untitled", file.stream) for file in uploaded["files"]]
     contents = [(f.filename, _digest(f)) for f in uploaded["files"]] if "Idempotency-Key" in request.headers else None
-    return submit(messages.INGEST, [form, contents], lambda: form | {"upload": save_upload(Store(), files)}, wait)
+
+    def message() -> Json:
+        saved = save_upload(Store(), files, form["artist"])
+        return form | {"upload": saved, "bytes": sum(stream.tell() for _, stream in files)}
+
+    return submit(messages.INGEST, [form, contents], message, wait)
 
 
 @blueprint.route("/aliases", methods=["POST"])
@@ -79,27 +84,3 @@ def delete_artist(options: Json, wait: float) -> Reply:
 def train(options: Json, wait: float) -> Reply:
     """Train one artist, a base, or every artist that changed."""
     return submit(messages.TRAIN, options, lambda: with_artist(options), wait)
-
-
-@blueprint.route("/analyses", methods=["POST"])
-@blueprint.arguments(messages.AnalysisRequest)
-@makes(blueprint, schemas.AnalysisJob)
-def analyze(options: Json, wait: float) -> Reply:
-    """Analyze the rhyme and originality of any text."""
-    return submit(messages.ANALYZE, options, lambda: with_artist(options), wait)
-
-
-@blueprint.route("/profiles", methods=["POST"])
-@blueprint.arguments(messages.ProfileRequest)
-@makes(blueprint, schemas.ProfileJob)
-def profile(options: Json, wait: float) -> Reply:
-    """Measure an artist's style."""
-    return submit(messages.PROFILE, options, lambda: with_artist(options, needed=True), wait)
-
-
-@blueprint.route("/rhymes", methods=["POST"])
-@blueprint.arguments(messages.RhymesRequest)
-@makes(blueprint, schemas.RhymesJob)
-def rhymes(options: Json, wait: float) -> Reply:
-    """Find rhymes for a word or a phrase."""
-    return submit(messages.RHYME, options, lambda: with_artist(options), wait)

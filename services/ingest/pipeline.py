@@ -14,11 +14,11 @@ from services.ingest.names import people, same_name
 from services.ingest.raw import Dropped, RawSong
 from services.ingest.report import Report
 from shared.catalogues import Catalogues, Song, artist_key
-from shared.errors import SixteenError
+from shared.errors import LimitError, SixteenError
 from shared.progress import Progress, part, silent
 from shared.settings import settings
 from shared.store import Json, Store
-from shared.uploads import note_artists, save_upload, upload_files
+from shared.uploads import note_artists, remove_upload, save_upload, upload_files
 
 _READING = 0.3  # its share of the time
 
@@ -112,7 +112,11 @@ def _apply(store: Store, upload: str, found: list[_Found], named: str, report: R
 def ingest(store: Store, upload: str, artist: str | None = None, progress: Progress = silent) -> Json:
     """Reports what it kept and dropped."""
     named = sources.name(artist)
-    items = list(_read(store, upload, named, part(progress, 0, _READING)))
+    try:
+        items = list(_read(store, upload, named, part(progress, 0, _READING)))
+    except LimitError:
+        remove_upload(store, upload)  # nobody knows whose lyrics it holds, so no deletion would find it
+        raise
     found = [item for item in items if isinstance(item, _Found)]
     note_artists(store, upload, filter(None, {named, *(name for song in found for name in (song.stated, song.folder))}))
     while True:  # again, if another worker publishes first

@@ -11,7 +11,7 @@ def _describe(status: Json) -> str:
     if not status["running"]:
         return str(status["problem"])
     rows = [(name, service["pid"], service["metrics_url"]) for name, service in status["services"].items()]
-    headline = status["problem"] or f"Sixteen is ready at {status['url']}."
+    headline = status["problem"] or (f"Sixteen is ready at {status['url']}." if status["url"] else "The workers run.")
     return f"{headline}\nData and logs are in {status['home']}.\n\n{table(('service', 'pid', 'metrics'), rows)}"
 
 
@@ -26,7 +26,7 @@ def up(as_json: bool) -> None:
 @click.command()
 @json_option
 def down(as_json: bool) -> None:
-    """Stop the local stack. Unfinished jobs run again at the next start."""
+    """Stop the local stack. Unfinished jobs go on at the next start."""
     show(
         {"stopped": control.down()}, as_json, lambda result: "Stopped." if result["stopped"] else "Nothing was running."
     )

@@ -6,6 +6,7 @@ import click
 
 from shared.store import Json
 from sixteen.client import Client, given
+from sixteen.commands import serving
 from sixteen.output import json_option, notice, show, table
 
 _STOPPED = {"time": "its time ran out", "epochs": "its last pass", "converged": "it stopped improving"}
@@ -67,9 +68,12 @@ def _describe_models(result: Json) -> str:
     )
 
 
-@click.command()
+@click.group(commands=serving.OF_MODELS, invoke_without_command=True)
 @click.option("--artist", help="Only this artist's.")
 @json_option
-def models(artist: str | None, as_json: bool) -> None:
-    """List the bases and artist models, with what each was trained from."""
-    show(Client().json("GET", "/v1/models", params=given(artist=artist)), as_json, _describe_models)
+@click.pass_context
+def models(context: click.Context, artist: str | None, as_json: bool) -> None:
+    """List the bases and artist models, promote one, or roll back."""
+    context.obj = artist
+    if not context.invoked_subcommand:
+        show(Client().json("GET", "/v1/models", params=given(artist=artist)), as_json, _describe_models)

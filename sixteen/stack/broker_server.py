@@ -17,16 +17,10 @@ def find_server() -> str:
         return found
     if not finished.exists():
         notice(f"No redis-server or valkey-server is on PATH. Installing Valkey from conda-forge into {prefix}")
-        import asyncio
-
-        import rattler
-
-        async def install() -> None:
-            records = await rattler.solve(["conda-forge"], [_PACKAGE], virtual_packages=rattler.VirtualPackage.detect())
-            await rattler.install(records, prefix, show_progress=False)
+        from sixteen.stack.conda import install  # slow to import
 
         try:
-            asyncio.run(install())
+            install([_PACKAGE], prefix)
         except Exception as error:  # rattler's errors have no common base
             raise UnavailableError(
                 f"Valkey could not be installed ({str(error).partition(chr(10))[0]}). Check the network, or install "

@@ -1,25 +1,29 @@
 """Starts, stops and inspects the local stack."""
 
 import contextlib
+import itertools
 import os
 import secrets
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from datetime import UTC, datetime
 
 import httpx
 import psutil
 
-from shared.errors import ConflictError, UnavailableError
-from shared.settings import WORKERS, settings
-from shared.store import Json
+from shared.errors import ConflictError, SixteenError, UnavailableError
+from shared.exposure import address, check_exposure
+from shared.schedule import next_run
+from shared.settings import SERVICES, settings
+from shared.store import Json, Store
 from sixteen.output import notice
 from sixteen.stack import broker_server, state
-from sixteen.stack.programs import supervisor_config
+from sixteen.stack.programs import ON_STANDBY, programs, supervisor_config
 
-_START_TIMEOUT, _STOP_TIMEOUT = 90, 15  # seconds
+_START_TIMEOUT, _STOP_TIMEOUT = 90, 25  # seconds
 
 
 @contextlib.contextmanager
@@ -33,22 +37,45 @@ def _exclusive() -> Iterator[None]:
         yield
 
 
-def _claim_ports(services: list[str]) -> dict[str, int]:
+def _claim_ports(hosts: dict[str, str]) -> dict[str, int]:
+    """All but the gateway's are any free ports, or else those from SIXTEEN_METRICS_PORT up."""
+    first = settings().metrics_port
+    others = itertools.count(first) if first else itertools.repeat(0)
+    ports = {}
     with contextlib.ExitStack() as sockets:
-        try:
-            sockets.enter_context(socket.create_server(("127.0.0.1", port := settings().port)))
-        except OSError as error:
-            raise ConflictError(
-                f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). "
-                "Stop the program that has it, or choose another with SIXTEEN_PORT."
-            ) from error
-        free = [sockets.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in services]
-        return {"gateway": port, **dict(zip(services, free, strict=True))}
+        for program, host in hosts.items():
+            port = settings().port if program == "gateway" else next(others)
+            try:
+                family = socket.AF_INET6 if ":" in host else socket.AF_INET
+                ports[program] = sockets.enter_context(socket.create_server((host, port), family=family)).getsockname()[
+                    1
+                ]
+            except OSError as error:
+                prefix = "SIXTEEN_" if program == "gateway" else "SIXTEEN_METRICS_"
+                raise ConflictError(
+                    f"Port {port} cannot be used on {host} ({os.strerror(error.errno or 0)}). "
+                    f"Stop the program that has it, or choose another with {prefix}PORT or {prefix}BIND."
+                ) from error
+    return ports
+
+
+def _check_settings() -> None:
+    """Here, where the user sees the message, and not in a service's log."""
+    chosen = settings()
+    if set(chosen.services) != set(SERVICES) and not chosen.redis_url:
+        raise SixteenError(
+            "SIXTEEN_SERVICES leaves some services to other hosts. Set SIXTEEN_REDIS_URL to their broker."
+        )
+    if "gateway" in chosen.services:
+        check_exposure([chosen.bind])
+    next_run(chosen.schedule, datetime.now(UTC))
+    Store().latest("bases")
 
 
 def _launch() -> state.Running:
     folder, redis_url, server = state.run_folder(), settings().redis_url, None
-    ports = _claim_ports([*WORKERS] if redis_url else [*WORKERS, "broker"])
+    hosts = {name: settings().bind if name == "gateway" else settings().metrics_bind for name in programs()}
+    ports = _claim_ports(hosts if redis_url else hosts | {"broker": "127.0.0.1"})
     if redis_url:
         broker_server.check_reachable(redis_url)
     else:
@@ -67,20 +94,26 @@ def _launch() -> state.Running:
             stderr=log,
             start_new_session=True,
         )
-    return state.Running(supervisor.pid, ports)
+    return state.Running(supervisor.pid, ports, hosts)
 
 
-def _listening(port: int) -> bool:
-    with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+def _listening(place: tuple[str, int]) -> bool:
+    with contextlib.suppress(OSError), socket.create_connection(place, 1):
         return True
     return False
 
 
-def _problem(stack: state.Running) -> str | None:
-    """Why the stack is not ready, if it is not."""
-    for service, port in reversed(stack.ports.items()):  # the broker first: the others wait for it
-        if not _listening(port):
+def _silent(stack: state.Running, excused: Container[str] = ()) -> str | None:
+    for service in reversed(stack.ports):  # the broker first: the others wait for it
+        if service not in excused and not _listening(stack.place(service)):
             return f"The {service} is not running. Its log is {state.log_file(service)}."
+    return None
+
+
+def _problem(stack: state.Running, excused: Container[str] = ()) -> str | None:
+    """Why the stack is not ready, if it is not. A worker does not listen while it comes off standby."""
+    if (silent := _silent(stack, excused)) or not stack.url:
+        return silent
     try:
         response = httpx.get(f"{stack.url}/readyz", timeout=10, trust_env=False, verify=False)
     except httpx.TransportError:
@@ -92,7 +125,8 @@ def _await_ready(stack: state.Running) -> None:
     """Gives up early if the supervisor is gone, or has had to start some service three times."""
     deadline = time.monotonic() + _START_TIMEOUT
     seen: dict[str, set[int]] = {}
-    while problem := _problem(stack):
+    whole = set(stack.ports) >= set(SERVICES)  # else /readyz waits for other hosts, which may be started later
+    while problem := _problem(stack) if whole else _silent(stack):
         found = state.processes()
         for service, members in found.items():
             seen.setdefault(service, set()).add(members[0].pid)
@@ -127,6 +161,7 @@ def up() -> state.Running:
         if stack := state.running():
             _await_ready(stack)
             return stack
+        _check_settings()
         _stop()
         notice(f"Starting the local stack in {settings().home}. `sixteen down` stops it.")
         try:
@@ -152,11 +187,17 @@ def status() -> Json:
     services = {
         service: {
             "pid": found[service][0].pid if service in found else None,
-            "metrics_url": f"http://127.0.0.1:{ports[service]}/metrics" if stack and service != "broker" else None,
+            "metrics_url": f"http://{address(*stack.place(service))}/metrics"
+            if stack and service != "broker"
+            else None,
             "log": str(state.log_file(service)),
         }
-        for service in ("broker", "gateway", *WORKERS)
+        for service in dict.fromkeys(["broker", *(ports or programs())])
     }
-    problem = _problem(stack) if stack else "The local stack is not running. `sixteen up` starts it."
+    problem = (
+        _problem(stack, found.keys() & ON_STANDBY)
+        if stack
+        else "The local stack is not running. `sixteen up` starts it."
+    )
     summary = {"running": bool(stack), "ready": not problem, "problem": problem, "url": stack and stack.url}
     return summary | {"home": str(settings().home), "services": services}

@@ -1,14 +1,36 @@
 """What supervisord runs."""
 
+import os
 import shlex
 import sys
 
-from shared.settings import WORKERS
+from shared import serve
+from shared.settings import QUEUES, settings
 
-_THREADS = {"ingest": 1, "trainer": 1, "generator": 4, "evaluator": 2}
+ON_STANDBY = frozenset(QUEUES) - {"generator", "evaluator"}  # those two must answer at once
+_MAX_GENERATORS = 3  # by default. Each holds a base
 # NumPy's products here are small. Its idle threads would spin on the cores that other requests need.
 _ONE_THREAD = ",OPENBLAS_NUM_THREADS=1,OMP_NUM_THREADS=1"
-_GATEWAY_THREADS = 256  # each client that waits for a job holds one
+_PYTHON = [sys.executable, "-m"]
+
+
+def _worker(queue: str) -> list[str]:
+    if queue not in ON_STANDBY:
+        return serve.command(queue)
+    nice = [] if queue == "ingest" else ["nice", "-n", "5"]  # so that short jobs get the cores first
+    return [*nice, *_PYTHON, "shared.standby", queue]
+
+
+def programs() -> dict[str, list[str]]:
+    """This host's, by name."""
+    generators = settings().generators or min(os.cpu_count() or 1, _MAX_GENERATORS)
+    every = {
+        "gateway": [*_PYTHON, "gunicorn", "--config=python:services.gateway.server"],
+        **{queue: _worker(queue) for queue in QUEUES},
+        **{f"generator-{number}": _worker("generator") for number in range(2, generators + 1)},
+        "scheduler": [*_PYTHON, "celery", "--quiet", "--app=services.scheduler.tasks", "beat"],
+    }
+    return {name: command for name, command in every.items() if name.partition("-")[0] in settings().services}
 
 
 def _program(name: str, command: list[str], directory: str = "run", environment: str = "") -> str:
@@ -20,7 +42,7 @@ directory = ../{directory}
 environment = {environment}
 autorestart = true
 startretries = 1000
-stopwaitsecs = 5
+stopwaitsecs = 10
 killasgroup = true
 redirect_stderr = true
 stdout_logfile = ../logs/{name}.log
@@ -31,16 +53,10 @@ stdout_logfile_backups = 2
 
 def supervisor_config(ports: dict[str, int], broker: str | None) -> str:
     """`broker` is the server to run, unless the user supplies one. It starts first and stops last."""
-    python = [sys.executable, "-m"]
-    gateway = [*python, "gunicorn", "services.gateway.app:create_app()", f"--bind=127.0.0.1:{ports['gateway']}"]
-    gateway += [f"--threads={_GATEWAY_THREADS}", "--graceful-timeout=2", "--no-control-socket"]
-    sections = [_program("gateway", gateway)]
-    for service in WORKERS:
-        worker = [*python, "celery", "--quiet", f"--app=services.{service}.tasks", "worker", f"--queues={service}"]
-        worker += [f"--hostname={service}", "--pool=threads", f"--concurrency={_THREADS[service]}"]
-        worker += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        environment = f"SIXTEEN_METRICS_PORT={ports[service]}" + _ONE_THREAD * (service != "trainer")
-        sections.append(_program(service, worker, environment=environment))
+    sections = [
+        _program(name, command, environment=f"SIXTEEN_METRICS_PORT={ports[name]}" + _ONE_THREAD * (name != "trainer"))
+        for name, command in programs().items()
+    ]
     if broker:
         sections.append(_program("broker", [broker, "../run/broker.conf"], "broker") + "priority = 1\n")
     return f"""\
@@ -53,5 +69,5 @@ logfile_maxbytes = 10MB
 logfile_backups = 2
 
 [group:services]
-programs = gateway,{",".join(WORKERS)}
+programs = {",".join(programs())}
 {"".join(sections)}"""

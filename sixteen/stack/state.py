@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from shared.exposure import address
 from shared.settings import settings
 
 MARKER = "SIXTEEN_STACK"
@@ -52,14 +53,26 @@ def processes() -> dict[str, list[psutil.Process]]:
 @dataclasses.dataclass(frozen=True)
 class Running:
     supervisor: int  # its pid
-    ports: dict[str, int]  # by service: the gateway's own, the broker's own, each worker's for metrics
+    ports: dict[str, int]  # by program: the gateway's own, the broker's own, each other's for metrics
+    hosts: dict[str, str] = dataclasses.field(default_factory=dict)  # of those that are not on 127.0.0.1
+
+    def place(self, program: str) -> tuple[str, int]:
+        """Where this machine reaches it."""
+        host = self.hosts.get(program, "127.0.0.1")
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), self.ports[program]
 
     @property
-    def url(self) -> str:
-        return f"http://127.0.0.1:{self.ports['gateway']}"
+    def url(self) -> str | None:
+        return f"http://{address(*self.place('gateway'))}" if "gateway" in self.ports else None
 
     def save(self) -> None:
         write_private(run_folder() / "stack.json", json.dumps(dataclasses.asdict(self)))
+        targets = [
+            {"targets": [address(*self.place(program))], "labels": {"service": program.rstrip("-0123456789")}}
+            for program in self.ports
+            if program != "broker"
+        ]
+        write_private(run_folder() / "targets.json", json.dumps(targets))  # for Prometheus
 
 
 def running() -> Running | None:

@@ -4,8 +4,9 @@ import json
 import pytest
 
 from services.ingest import editing, editions
+from shared import uploads
 from shared.catalogues import SONGS, Catalogues
-from shared.errors import ConflictError, NotFoundError, SixteenError
+from shared.errors import ConflictError, LimitError, NotFoundError, SixteenError
 from shared.uploads import save_upload, upload_files
 
 HOME = "The cafe's shut, I'm walking home\nWith half a verse and a dying phone"
@@ -155,6 +156,25 @@ def test_songs_are_deleted_by_title_or_id(store, send, songs_of):
     assert list(map(texts, songs_of("Me"))) == [[PORCH]]
     with pytest.raises(ConflictError, match="artists delete"):
         editing.delete_songs(store, "Me", ["Two"])
+
+
+def test_an_upload_that_was_never_read_to_its_end_does_not_stay(store, send, configure, monkeypatch):
+    configure(max_upload_bytes=20)
+    with pytest.raises(LimitError):
+        send({"a.txt": HOME})
+    assert store.entries() == []
+
+    configure(max_upload_bytes=10_000)
+    send({"b.txt": MARKET}, "You")
+    kept = store.entries()
+    for artist in ("Me", None):  # as if their jobs had been cancelled
+        uploads.save_upload(store, [("a.txt", io.BytesIO(HOME.encode()))], artist)
+    editing.delete_artist(store, "me")
+    uploads.remove_unread(store)
+    assert len(store.entries()) == len(kept) + 1
+    monkeypatch.setattr(uploads, "age", lambda manifest: 26 * 3600)
+    uploads.remove_unread(store)
+    assert store.entries() == kept
 
 
 def test_deleting_an_artist_leaves_none_of_their_words_and_all_of_others(store, send, songs_of):

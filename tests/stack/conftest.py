@@ -1,8 +1,8 @@
 """Real stacks, each in a home of its own, driven through the installed command."""
 
+import contextlib
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -10,20 +10,20 @@ from pathlib import Path
 
 import httpx
 import pytest
+import servers
+from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = Path(sys.executable).with_name("sixteen")
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 class Home:
     def __init__(self, folder, **settings):
-        self.folder, self.port = folder, free_port()
+        self._held = contextlib.ExitStack()
+        self.folder, self.port = folder, self._held.enter_context(servers.ports())
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("SIXTEEN_")}
-        self.set(home=folder, port=self.port, **settings)
+        self.set(home=folder, port=self.port, metrics_port=self.port + 1, generators=1, gate_verses=4)
+        self.set(schedule="off", idle_seconds=3600)  # nothing happens by the clock unless a test asks for it
+        self.set(**settings)
         self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=150, trust_env=False)
 
     def set(self, **settings):
@@ -60,6 +60,16 @@ class Home:
     def pids(self):
         return {name: service["pid"] for name, service in self.json("status")["services"].items()}
 
+    def metrics(self, service):
+        """A service's samples."""
+        text = httpx.get(self.json("status")["services"][service]["metrics_url"], trust_env=False, timeout=60).text
+        return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+
+    def events(self, service):
+        """A service's log."""
+        lines = (self.folder / "logs" / f"{service}.log").read_text().splitlines(keepends=True)
+        return [json.loads(line) for line in lines if line.startswith("{") and line.endswith("}\n")]
+
     def await_job(self, job, condition=lambda record: record["ended"]):
         deadline = time.monotonic() + 120
         while time.monotonic() < deadline:
@@ -70,14 +80,14 @@ class Home:
         raise AssertionError(response.text)
 
     def close(self):
-        self.http.close()
-        self.run("down")
+        with self._held, self.http:
+            self.run("down")
 
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
     """After `sixteen demo`. The home's name is one that a configuration file could trip on."""
-    home = Home(tmp_path_factory.mktemp("stack") / "it's 100% my; hömé")
+    home = Home(tmp_path_factory.mktemp("stack") / "it's 100% my; hömé", generators=2, chore_seconds=1)
     try:
         home.demo = home.json("demo")
         yield home
@@ -86,11 +96,15 @@ def stack(tmp_path_factory):
 
 
 @pytest.fixture
-def fresh(tmp_path):
-    """Nothing is running here yet."""
-    home = Home(tmp_path / "home")
-    yield home
-    home.close()
+def homes(tmp_path):
+    """Makes homes in which nothing is running yet."""
+    with contextlib.ExitStack() as made:
+        yield lambda name, **settings: made.enter_context(contextlib.closing(Home(tmp_path / name, **settings)))
+
+
+@pytest.fixture
+def fresh(homes):
+    return homes("home")
 
 
 @pytest.fixture

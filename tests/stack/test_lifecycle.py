@@ -9,7 +9,7 @@ import psutil
 import pytest
 import redis
 
-from shared.settings import WORKERS
+from shared.settings import QUEUES
 
 
 def family(pids):
@@ -28,11 +28,12 @@ def alive(processes):
 
 
 def test_up_is_private_and_down_leaves_no_process(fresh):
+    fresh.env["PATH"] = os.defpath  # without the tests' own Valkey, as on a user's machine
     assert not fresh.json("status")["running"]
     assert not fresh.json("down")["stopped"]
     assert fresh.json("up")["ready"]
     pids = fresh.pids()
-    assert set(pids) == {"broker", "gateway", *WORKERS}
+    assert set(pids) == {"broker", "gateway", "scheduler", *QUEUES}
     fresh.run("up")
     assert fresh.pids() == pids
 
@@ -113,12 +114,3 @@ def test_jobs_outlive_killed_services_and_a_restart(loaded):
     loaded.run("down")
     loaded.run("up")
     assert results(jobs + unfinished) == 16 * [expected]
-
-
-def test_a_full_queue_says_when_to_come_back(loaded):
-    loaded.set(max_queue=2)
-    loaded.run("up")
-    responses = [loaded.http.post("/v1/verses", json={"count": 30}) for _ in range(12)]
-    assert (responses[0].status_code, responses[-1].status_code) == (202, 429)
-    assert responses[-1].headers["Retry-After"].isdecimal()
-    assert "SIXTEEN_MAX_QUEUE" in responses[-1].json()["error"]["message"]

@@ -1,0 +1,32 @@
+"""gunicorn's settings: gunicorn --config python:services.gateway.server"""
+
+import os
+from typing import Any
+
+from services.gateway import waiting
+from shared import logs, process
+from shared.errors import SixteenError
+from shared.exposure import address, check_exposure
+from shared.settings import settings
+from shared.store import Store
+
+wsgi_app = "services.gateway.app:create_app()"
+bind = address(settings().bind, settings().port)
+threads = waiting.THREADS
+graceful_timeout = 8
+control_socket_disable = True
+loglevel = "warning"
+
+
+def on_starting(server: Any) -> None:
+    logs.configure("gateway")
+    server.log.error_log.handlers, server.log.error_log.propagate = [], True
+    try:  # the addresses in force, which a command line may have changed
+        check_exposure(place[0] for place in server.cfg.address if isinstance(place, tuple))
+    except SixteenError as error:
+        raise SystemExit(f"Error: {error}") from None
+
+
+def post_worker_init(worker: Any) -> None:
+    worker.wsgi.config[waiting.RUNNING] = lambda: worker.alive and worker.ppid == os.getppid()
+    process.every(settings().chore_seconds, Store().tidy)

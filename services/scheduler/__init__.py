@@ -1,0 +1,1 @@
+"""Celery beat: scheduled retraining, housekeeping, and the metrics of the whole installation."""
