@@ -1,0 +1,32 @@
+"""An artist's transduction grammar, scored by ONNX Runtime."""
+
+from services.generator.transduction.sharing import load_shared
+from services.generator.transduction.viterbi import best_links
+from shared.coefficients import Array
+from shared.models import Models
+from shared.store import Json
+from shared.transduction.parts import GRAMMAR, base_entry, model_entry, require
+from shared.transduction.rules import RuleCounts, Scorer, open_rules
+
+
+class Grammar:
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+
+    def associations(self, tokens: list[int]) -> Array:
+        """[tokens, vocabulary]: in nats, how much likelier each word is to answer that one than to answer any."""
+        return self.scorer(tokens).associations
+
+    def align(self, challenge: list[int], response: list[int]) -> list[tuple[int, int]]:
+        """The lexical rules of the Viterbi parse, as places in the challenge and the response."""
+        rules = self.scorer(challenge)
+        singleton = rules.singleton
+        return best_links(rules.lexical[:, response], singleton[challenge], singleton[response], rules.structure)
+
+
+def load_grammar(models: Models, manifest: Json) -> Grammar:
+    """For an artist model. The base's part is loaded once for all of its artists."""
+    store = models.store
+    require(store, manifest, "fused")
+    session = load_shared(store, open_rules, f"{base_entry(manifest['base'])}/{GRAMMAR}")
+    return Grammar(Scorer(session, RuleCounts.load(store.folder(f"{model_entry(manifest)}/{GRAMMAR}"))))
