@@ -8,6 +8,7 @@ from shared.store import Json, Store
 
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
+UNSEEN = "unseen.safetensors"  # a model's weights before it took in its validation songs
 RUNS = "runs.npy"
 GRAPHS = {"cpu": "step-int8.onnx", "cuda": "step-float.onnx"}
 

@@ -19,7 +19,6 @@ _WRITE = {
     "jobs": ("GET", "DELETE"),
     "records": ("GET",),
     "pronunciations": ("GET",),
-    "preferences": ("GET",),
 }
 
 

@@ -14,9 +14,11 @@ from services.trainer.corpus import Corpus
 from services.trainer.hardware import mixed_precision, precision
 from services.trainer.network import Batch, Network, Weights
 from services.trainer.replay import Replayed
+from services.trainer.resuming import Keeper, Run
 from services.trainer.softmax import SampledLoss, full_loss
+from shared.checkpoints import Checkpoints
 from shared.errors import InternalError
-from shared.progress import Progress
+from shared.progress import PausedError, Progress
 from shared.store import Json
 from shared.vocabulary import UNKNOWN
 
@@ -69,8 +71,7 @@ class Fitter:
         self.scaler = torch.amp.GradScaler(self.device.type, 1024.0, enabled=precision(self.device) == torch.float16)
         self.rng = np.random.default_rng(0)
         self.batch_tokens = recipe.rows * recipe.steps
-        self.step = 0
-        self.rate = 1.0  # as a share of the recipe's
+        self.run = Run()
 
     def _epochs(self, corpus: Corpus) -> Iterator[Batch]:
         while True:
@@ -98,63 +99,93 @@ class Fitter:
 
         take = Replayed(learn) if self.on_gpu else learn
         for batch in self._epochs(corpus):
-            self.step += 1
-            self.learning_rate.fill_(self.recipe.rate * self.rate * min(1, self.step / _WARM_UP))
+            self.run.step += 1
+            self.learning_rate.fill_(self.recipe.rate * self.run.rate * min(1, self.run.step / _WARM_UP))
             take(batch)
             yield
 
-    def fit(
-        self, training: Corpus, validation: Corpus, seconds: float, progress: Progress, finish: Corpus | None = None
-    ) -> Json:
-        """Stops at the first of `seconds`, the recipe's epochs, and no progress on `validation`.
+    def _resume(self, checkpoints: Checkpoints, training: Corpus) -> Keeper:
+        inputs = [repr(self.recipe).encode(), training.tokens.tobytes(), self.network.bias.numpy(force=True).tobytes()]
+        keeper = Keeper(checkpoints, self.learner, self.optimizer, inputs)
+        self.run = keeper.resume()
+        self.rng = np.random.default_rng(self.run.step)
+        return keeper
 
-        It cools down on `finish`, or else on both corpora.
-        """
-        started, seconds = time.monotonic(), max(seconds, 1e-3)
-        unseen = validation.for_validation(_VALIDATION_TOKENS)
+    def _steady(self, training: Corpus, validation: Corpus, elapsed: Callable[[], float], progress: Progress) -> None:
+        run, unseen = self.run, validation.for_validation(_VALIDATION_TOKENS)
         epoch = math.ceil(len(training) / self.batch_tokens)
         between_checks = min(max(epoch, 20), 600)
         patience = self.recipe.patience * max(1, round(epoch / between_checks))
-
-        def elapsed() -> float:
-            return (time.monotonic() - started) / seconds
-
-        best, best_step, kept, stale, reason = math.inf, 0, {}, 0, ""
-        curve: list[tuple[int, float]] = []
         for _ in self.steps(training):
-            out_of_time, out_of_steps = elapsed() >= _STEADY, self.step >= _STEADY * self.recipe.max_epochs * epoch
-            if out_of_time or out_of_steps or self.step % between_checks == 0:
+            out_of_time, out_of_steps = elapsed() >= _STEADY, run.step >= _STEADY * self.recipe.max_epochs * epoch
+            if out_of_time or out_of_steps or run.step % between_checks == 0:
                 loss = validation_loss(self.network, self.weights(), unseen)
                 if not math.isfinite(loss):
                     raise InternalError("Training diverged, and nothing was saved. Train again.")
-                curve.append((self.step, round(loss, 4)))
-                stale = 0 if loss < best - _PROGRESS else stale + 1
-                if loss < best:
-                    best, best_step, kept = loss, self.step, copy.deepcopy(self.learner.state_dict())
-                if out_of_time or out_of_steps or stale >= patience:
-                    reason = "time" if out_of_time else "epochs" if out_of_steps else "converged"
+                run.curve.append((run.step, round(loss, 4)))
+                run.stale = 0 if loss < run.best - _PROGRESS else run.stale + 1
+                if loss < run.best:
+                    run.best, run.best_step, run.kept = loss, run.step, copy.deepcopy(self.learner.state_dict())
+                if out_of_time or out_of_steps or run.stale >= patience:
+                    run.stopped = "time" if out_of_time else "epochs" if out_of_steps else "converged"
                     break
-            shown = f", loss {curve[-1][1]:.2f}" if curve else ""
-            share = max(elapsed(), self.step / (self.recipe.max_epochs * epoch))
-            progress(min(share, _STEADY), f"epoch {self.step / epoch:.1f}{shown}")
+            shown = f", loss {run.curve[-1][1]:.2f}" if run.curve else ""
+            share = max(elapsed(), run.step / (self.recipe.max_epochs * epoch))
+            progress(min(share, _STEADY), f"epoch {run.step / epoch:.1f}{shown}")
+        self.learner.load_state_dict(run.kept)
+        run.cooling_step, run.cooling_share = run.step, max(1 - elapsed(), 1e-6)
 
-        self.learner.load_state_dict(kept)
-        everything = finish or training + validation
-        length = max(best_step * (1 - _STEADY) / _STEADY, 2 * len(everything) / self.batch_tokens)
-        first, left = self.step, max(1 - elapsed(), 1e-6)
-        for _ in self.steps(everything):
-            done = max((self.step - first) / length, 1 - (1 - elapsed()) / left)
+    def _cool_down(self, corpus: Corpus, elapsed: Callable[[], float], progress: Progress) -> None:
+        run = self.run
+        length = max(run.best_step * (1 - _STEADY) / _STEADY, 2 * len(corpus) / self.batch_tokens)
+        for _ in self.steps(corpus):
+            done = max((run.step - run.cooling_step) / length, 1 - (1 - elapsed()) / run.cooling_share)
             if done >= 1:
                 break
-            self.rate = 1 - done
-            progress(_STEADY + (1 - _STEADY) * done, f"cooling down, loss {best:.2f}")
+            run.rate = 1 - done
+            progress(_STEADY + (1 - _STEADY) * done, f"cooling down, loss {run.best:.2f}")
 
+    def fit(
+        self,
+        training: Corpus,
+        validation: Corpus,
+        seconds: float,
+        progress: Progress,
+        finish: Corpus | None = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> Json:
+        """Stops at the first of `seconds`, the recipe's epochs, and no progress on `validation`.
+
+        It cools down on `finish`, or else on both corpora. The time that a checkpoint had spent counts as spent.
+        """
+        keeper = checkpoints and self._resume(checkpoints, training)
+        run, seconds = self.run, max(seconds, 1e-3)
+        started = time.monotonic() - run.seconds
+
+        def elapsed() -> float:
+            run.seconds = time.monotonic() - started
+            return run.seconds / seconds
+
+        def report(share: float, doing: str) -> None:
+            try:
+                progress(share, doing)
+            except PausedError:
+                if keeper:
+                    keeper.save(run)
+                raise
+            if keeper and keeper.is_due():
+                keeper.save(run)
+
+        if not run.stopped:
+            self._steady(training, validation, elapsed, report)
+        self._cool_down(finish or training + validation, elapsed, report)
         return {
-            "validation_loss": round(best, 4),
-            "curve": curve,
-            "stopped": reason,
-            "tokens": self.step * self.batch_tokens,
-            "seconds": round(time.monotonic() - started, 2),
+            "validation_loss": round(run.best, 4),
+            "curve": run.curve,
+            "stopped": run.stopped,
+            "resumed": run.resumed,
+            "tokens": run.step * self.batch_tokens,
+            "seconds": round(run.seconds, 2),
             "device": self.device.type,
             "precision": str(precision(self.device)).removeprefix("torch."),
         }

@@ -8,8 +8,9 @@ from services.trainer.hardware import choose_device
 from services.trainer.lexicon import Lexicon
 from services.trainer.network import Network, Shape
 from shared.catalogues import Catalogues
+from shared.checkpoints import Checkpoints
 from shared.errors import UnavailableError
-from shared.progress import silent
+from shared.progress import PausedError, silent
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +42,31 @@ def test_training_with_no_time_left_takes_the_fewest_steps(text):
     words, training, validation = text
     _, fitter = tiny(words)
     assert fitter.fit(training, validation, 0, silent)["stopped"] == "time"
-    assert fitter.step <= 2
+    assert fitter.run.step <= 2
+
+
+@pytest.mark.parametrize("phase", ["epoch 2", "cooling"])
+def test_a_paused_fit_goes_on_from_its_checkpoint(text, store, phase):
+    def pause(share, doing):
+        if doing.startswith(phase):
+            raise PausedError
+
+    words, training, validation = text
+    checkpoints, (network, first) = Checkpoints(store, "job"), tiny(words, max_epochs=8)
+    with pytest.raises(PausedError):
+        first.fit(training, validation, 3600, pause, checkpoints=checkpoints)
+
+    again, second = tiny(words, max_epochs=8)
+    second._resume(checkpoints, training)
+    torch.testing.assert_close(again.state_dict(), network.state_dict(), rtol=0, atol=0)
+    torch.testing.assert_close(second.optimizer.state_dict()["state"], first.optimizer.state_dict()["state"])
+    assert all(group["lr"] is second.learning_rate for group in second.optimizer.param_groups)
+
+    whole = tiny(words, max_epochs=8)[1].fit(training, validation, 3600, silent)
+    report = tiny(words, max_epochs=8)[1].fit(training, validation, 3600, silent, checkpoints=checkpoints)
+    assert (report["resumed"], report["tokens"]) == ([first.run.step], whole["tokens"])
+    assert report["validation_loss"] == pytest.approx(whole["validation_loss"], abs=0.15)
+    assert not tiny(words, max_epochs=8)[1].fit(validation, training, 0, silent, checkpoints=checkpoints)["resumed"]
 
 
 def test_the_sampled_softmax_learns_the_true_distribution(text, monkeypatch):
