@@ -58,7 +58,7 @@ def _spaced(referee: Referee, lines: Verse) -> str:
 
 
 def unmet(referee: Referee, request: Json, verse: Verse) -> list[str]:
-    """Sounds are checked in the lines whose every word the referee's dictionary has. It has "goin" only as a surname."""
+    """Sounds are checked in lines whose every word the referee knows. It has "goin" only as a surname."""
 
     def is_sure(word: str) -> bool:
         return bool(referee["pronunciations"](word)) and not (
