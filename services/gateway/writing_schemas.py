@@ -32,6 +32,7 @@ class Link(Schema):
     words = fields.List(fields.String(), required=True, metadata=about("The challenge's word, and its answer."))
     challenge = fields.List(fields.Integer(), required=True, metadata=about("Its start and end, in code points."))
     response = fields.List(fields.Integer(), required=True, metadata=about("The same, in the first line."))
+    strength = fields.Float(required=True, metadata=about("The grammar's association of the two, in nats."))
 
 
 class Response(_Ranked):

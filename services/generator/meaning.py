@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,9 @@ from shared.vocabulary import key
 TABLE = Path(__file__).parent / "data" / "meanings.safetensors"
 _NEIGHBOURS = 200
 _FAR, _NEAR, _SAME = 0.35, 0.65, 0.8  # cosines. Past the last, two words are mostly forms of one
+_NUMBER = re.compile(
+    "one|two|three|(four|five|six|seven|eight|nine)(teen|ty)?|ten|eleven|twelve|(thir|fif|eigh)(teen|ty)|twenty|forty|hundred|thousand"
+)
 
 
 @functools.cache
@@ -44,7 +48,8 @@ def is_known(word: str) -> bool:
 @functools.lru_cache(1 << 16)
 def weight(word: str) -> float:
     """How much a word says about a subject, from 0 for "the" to 1 for any outside the commonest two thousand."""
-    if key(word).partition("'")[0] in WEAK_WORDS or word.endswith("n't") or not any(map(str.isalnum, word)):
+    stem = key(word).partition("'")[0]
+    if stem in WEAK_WORDS or _NUMBER.fullmatch(stem) or word.endswith("n't") or not any(map(str.isalpha, word)):
         return 0.0
     return min(1.0, math.log(2 + _row(word), 2000) ** 3) if is_known(word) else 1.0
 
@@ -62,10 +67,10 @@ class Meanings:
     def _find_neighbours(self, word: str) -> tuple[Array, Array]:
         cosines = self.cosines(directions([word])[0])
         nearest = np.argpartition(-cosines, min(_NEIGHBOURS, len(cosines) - 1))[:_NEIGHBOURS].copy()
-        return nearest, np.where(cosines[nearest] < _SAME, cosines[nearest].clip(_FAR, _NEAR) - _FAR, -1)
+        return nearest, np.where(cosines[nearest] < _SAME, ((cosines[nearest] - _FAR) / (_NEAR - _FAR)).clip(0, 1), -1)
 
     def closeness(self, words: list[str]) -> Array:
-        """[V]: how close each word is to the nearest of these. Most are 0, and so are they themselves."""
+        """[V]: from 0 to 1, how close each word is to the nearest of these. Most are 0, and so are they themselves."""
         closeness = np.zeros(len(self._shared) + len(self._own), np.float32)
         neighbours = [self._neighbours(word) for word in words]
         for nearest, values in neighbours:

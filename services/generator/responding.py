@@ -17,6 +17,7 @@ from shared.options import RespondOptions
 from shared.progress import Progress, silent
 from shared.store import Json
 from shared.text import TYPED_WORD, split_lines
+from shared.vocabulary import COMMA
 
 Engine = Callable[[Voice, RespondOptions, Rules, list[Line], np.random.Generator], list[Answer]]
 ENGINES: dict[str, Engine] = {"fused": fused.answer, "itg": translating.answer, "pbsmt": translating.answer}
@@ -27,17 +28,17 @@ def _heard(voice: Voice, text: str) -> list[Line]:
     return [line for typed in split_lines(text) if (line := typed_line(voice, typed)).last]
 
 
-def _spans(line: Line, offset: int = 0) -> list[list[int]]:
-    """Where each of its `answerable` words was typed."""
-    spans = [[offset + match.start(), offset + match.end()] for match in TYPED_WORD.finditer(rapped(line.text))]
-    return spans[-len(answerable(line)) :]
+def _spans(text: str, offset: int = 0) -> list[list[int]]:
+    return [[offset + match.start(), offset + match.end()] for match in TYPED_WORD.finditer(text)]
 
 
-def _alignment(challenge: str, answered: Line, answer: Answer) -> list[Json]:
-    asked, text = _spans(answered, challenge.rindex(answered.text)), answer.lines[0].text
-    said = [list(match.span()) for match in TYPED_WORD.finditer(text)]
+def _alignment(voice: Voice, challenge: str, answered: Line, answer: Answer) -> list[Json]:
+    line, tokens = answer.lines[0], [word.token for word in answerable(answered)]
+    asked, said = _spans(rapped(answered.text), challenge.rindex(answered.text))[-len(tokens) :], _spans(line.text)
+    strengths = voice.grammar.associations(tokens)[:, [token for token in line.tokens if token != COMMA]]
     return [
-        {"words": [challenge[slice(*asked[a])], text[slice(*said[b])]], "challenge": asked[a], "response": said[b]}
+        {"words": [challenge[slice(*asked[a])], line.text[slice(*said[b])]], "challenge": asked[a], "response": said[b]}
+        | {"strength": round(float(strengths[a, b]), 2)}
         for a, b in sorted(answer.links)
     ]
 
@@ -50,7 +51,7 @@ def _answers(voice: Voice, options: RespondOptions, rules: Rules, history: list[
     source = {"seed": options.seed, "model": model_id(voice.manifest), "after": [lines[-1].text]}
     return [
         {"challenge": challenge, "lines": [line.text for line in answer.lines], "merit": round(answer.merit, 2)}
-        | {"alignment": _alignment(challenge, lines[-1], answer), **source}
+        | {"alignment": _alignment(voice, challenge, lines[-1], answer), **source}
         for answer in ENGINES[options.engine](voice, options, rules, history + lines, rng)
     ]
 

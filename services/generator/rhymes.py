@@ -14,8 +14,8 @@ from shared.rhyme.endings import Endings, compare, last_syllables, shipped
 from shared.step import MASKED
 from shared.vocabulary import MARKS, Vocabulary
 
-# Added to a word's score, in nats. Bare assonance is a last resort.
-PERFECT, _SLANT, _LOOSEST = 0.0, -1.0, -7.0
+# Added to a word's score, in nats. Bare assonance is poor, and the same sound again a last resort.
+PERFECT, _SLANT, _LOOSEST, _ECHO = 0.0, -1.0, -7.0, -20.0
 _GOOD_ODDS = 1.0  # in nats: a slant rhyme that the scorer likes less than this loses more
 _ENOUGH_PARTNERS = 8
 _SPARE = 2  # words for each line of a rhyme: night rules out nights and tonight
@@ -95,7 +95,9 @@ class RhymeIndex:
         endings = Endings.of(np.concatenate([rows, last_syllables([self._encode(word).rows])]), shipped())
         pairs = compare(endings, np.full_like(others, len(tokens)), others)
         slant = (_SLANT + 2 * (log_odds(pairs.chance(shipped()), 1e-6) - _GOOD_ODDS)).clip(_LOOSEST, _SLANT)
-        scores = np.select([pairs.fresh == 0, pairs.echo, pairs.perfect], [MASKED, _LOOSEST, PERFECT], slant)
+        beats = endings.rows[np.arange(len(tokens) + 1), endings.stress][:, [syllables.ONSET, syllables.CORE]]
+        echo = pairs.echo | (beats[:-1] == beats[-1]).all(1)  # right and write, but also city and cities
+        scores = np.select([pairs.fresh == 0, echo, pairs.perfect], [MASKED, _ECHO, PERFECT], slant)
         return tokens[scores > MASKED], scores[scores > MASKED].astype(np.float32)
 
     def _scores_of(self, word: str) -> tuple[Array, Array]:

@@ -72,8 +72,8 @@ class Grower:
 
     def __init__(self, voice: Voice, brief: Brief, palette: Palette, rng: np.random.Generator) -> None:
         self.voice, self.brief, self.palette, self.rng = voice, brief, palette, rng
-        self.wishes, self.echo = brief.wishes.take(palette.tokens, 1).T, brief.echo.take(palette.tokens, 1)
-        self.wished = self.wishes.max(1, initial=0)
+        self.wishes, self.echo = brief.wishes.take(palette.tokens, 1), brief.echo.take(palette.tokens, 1)
+        self.wished = self.wishes.max(0)
         self.steer, self.ending = brief.steer[palette.tokens] + self.wished, brief.ending[palette.tokens]
         self.worth = (TASTE.pace * palette.syllables + TASTE.word * (palette.syllables > 0)).astype(np.float32)
 
@@ -121,9 +121,8 @@ class Grower:
         gain[np.maximum(sizes, 1) > room[:, None]] = MASKED
         if least:
             gain += self._within_line(beam, words)
-        if self.wishes.size:
-            surplus = self.wishes[words] - beam.granted[:, None]
-            gain += surplus.max(2, initial=0) - self.wished[words]
+        surplus = np.maximum(self.wishes.take(words, 1) - beam.granted.T[..., None], 0)  # [wishes, K, M]
+        gain += surplus.max(0) - self.wished[words]
         echoing = np.zeros(words.shape, np.bool_)
         if least < len(self.echo) and (live := beam.echoing & (beam.written < len(self.echo))).any():
             echoing = live[:, None] & self.echo[np.minimum(beam.written, len(self.echo) - 1)[:, None], words]
@@ -135,10 +134,8 @@ class Grower:
         )
         kept = best(scores, kinds, brief)
         rows, chosen, sizes = kept // words.shape[1], words.take(kept), sizes.take(kept)
-        granted = beam.granted[rows]
-        if self.wishes.size:
-            surplus = surplus.reshape(len(scores), -1)[kept]
-            granted[np.arange(len(kept)), surplus.argmax(1)] += surplus.max(1, initial=0)
+        granted, surplus = beam.granted[rows], surplus.reshape(len(surplus), -1).take(kept, 1)
+        granted[np.arange(len(kept)), surplus.argmax(0)] += surplus.max(0)
         grown = Beam(
             np.concatenate([beam.columns[rows], chosen[:, None]], 1),
             scores[kept],

@@ -74,14 +74,16 @@ class Briefer:
         steer[used] -= TASTE.used_word * telling * times + TASTE.overused * (1 - telling) * excess
         return steer, pairs
 
-    def _wishes(self, place: int, said: Array) -> Array:
-        own = self.sheet.slots[place].wishes
-        wishes = np.empty((0, self.voice.size), np.float32) if own is None else own
+    def _wishes(self, place: int, said: Array, beside: list[str]) -> Array:
+        """A line should take up the subject of those beside it, and the topic, but not be crammed with either."""
+        voice, own = self.voice, self.sheet.slots[place].wishes
+        subjects = [word for word in beside if meaning.weight(word) > TASTE.subject]
+        wishes = [np.outer(TASTE.follow, voice.meanings.closeness(subjects) * voice.telling)]
         if topic := self.sheet.topic:
-            topical = np.outer(np.array(TASTE.topic, np.float32), topic.belonging)
+            topical = np.outer(TASTE.topic, topic.belonging)
             topical[:, said[topic.belonging[said] <= 1]] = topical[:, self.sheet.said(place, _REFRAIN)] = 0
-            wishes = np.concatenate([wishes, topical])
-        return wishes
+            wishes.append(topical)
+        return np.concatenate(wishes if own is None else [*wishes, own], dtype=np.float32)
 
     def brief(self, place: int, attempt: int, kinds: int) -> Brief:
         voice, sheet, depth = self.voice, self.sheet, self.options.rhyme_depth
@@ -90,8 +92,6 @@ class Briefer:
         steer, pairs = self._memory(said)
 
         beside = [word for near in sheet.near(place, 1) if (p := near.line or near.begin) for word in p.spoken]
-        subjects = [word.typed for word in beside if meaning.weight(word.typed) > TASTE.subject]
-        steer += TASTE.follow * voice.meanings.closeness(subjects) * voice.telling
         internal = np.float32(self.rewards.rhyme) * voice.rhymes.answers([word.typed for word in beside])
         internal[[word.token for word in beside]] = 0
 
@@ -105,7 +105,7 @@ class Briefer:
             slot.end,
             steer + internal,
             np.zeros_like(steer) if slot.end else self._ending(place, anchors) - internal,
-            self._wishes(place, said),
+            self._wishes(place, said, [word.typed for word in beside]),
             pairs,
             echo,
             depth=len(echo) if depth else 0,

@@ -34,11 +34,19 @@ def _wishes(voice: Voice, challenge: Line, blend: Blend) -> Array:
     words = answerable(challenge)
     tokens, rhymes = [word.token for word in words], voice.rhymes
     associations = np.pad(voice.grammar.associations(tokens), ((0, 0), (0, 1))).clip(0, _STRONGEST)
+    associations *= voice.telling[tokens, None]  # those of "the" are noise
     inside = rhymes.answers([word.typed for word in words]) & ~rhymes.answers([challenge.last])
     subject = Topic(voice, " ".join(word.typed for word in words)).belonging.clip(max=1)
     wishes = np.vstack([blend.grammar * associations, blend.subject * subject, blend.inside * inside], dtype=np.float32)
     wishes[:, tokens] = 0  # an echo is no answer
     return wishes
+
+
+def _links(voice: Voice, challenge: Line, response: Line) -> list[tuple[int, int]]:
+    """The last words answer each other by their sound, whether or not the grammar has met them."""
+    asked, said = ([word.token for word in answerable(line)] for line in (challenge, response))
+    inside = voice.grammar.align(asked[:-1], said[:-1]) if len(asked) > 1 < len(said) else []
+    return [*inside, (len(asked) - 1, len(said) - 1)]
 
 
 def answer(
@@ -62,8 +70,9 @@ def answer(
     for found in choices:
         slots[first].written, slots[first].after = found.line, found.context
         composer.fill(first + 1)
-        links = voice.grammar.align(*([word.token for word in answerable(line)] for line in (before[-1], found.line)))
-        answers.append(Answer([slot.written for slot in slots if slot.written], found.merit, links))
+        answers.append(
+            Answer([slot.written for slot in slots if slot.written], found.merit, _links(voice, before[-1], found.line))
+        )
         for slot in slots:
             slot.written = None
     return answers

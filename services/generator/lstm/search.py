@@ -34,7 +34,7 @@ class Found:
 def _palette(voice: Voice, brief: Brief, rng: np.random.Generator) -> Palette:
     """The rarer words are drawn by how likely they would be in any line with this brief."""
     head = min(voice.base.head, voice.size - 1)
-    promise = brief.steer[head:] + voice.log_share[head:] + brief.wishes[:, head:].max(0, initial=0)
+    promise = brief.steer[head:] + voice.log_share[head:] + brief.wishes[:, head:].max(0)
     promise += gumbel(rng, len(promise))
     inside = promise + TASTE.word * brief.echo[1 : brief.depth, head:].any(0) if brief.depth else promise
     wanted = [np.array([voice.size - 1, *(token for passage in brief.given for token in passage.tokens)])]

@@ -10,14 +10,14 @@ class Taste:
     narrow: int = 3  # the same for each kind of line, where several are sought
     to_fit: int = 8  # kinds, for a line with the user's phrase in it: few will suit it
     to_finish: int = 24  # the same for a begun line, which the search meets only at its last step
-    noise: float = 0.5  # the scale of the Gumbel noise on each word, at temperature 1
+    noise: float = 0.47  # the scale of the Gumbel noise on each word, at temperature 1
     opening_noise: float = 0.5  # and besides on one that begins a rhyme
 
     word: float = 3.8  # for each word, about its usual loss: without this the search picks a few long words
     pace: float = -0.3  # for each syllable, so that lines of different lengths so far can be compared
     rarity: float = 0.08  # for each nat of a word's surprise out of context
     fondness: float = 0.2  # for each nat by which the artist uses it more than the base does
-    follow: float = 11.0  # for being close in meaning to a word of the last line
+    follow: tuple[float, ...] = (4.0, 2.5)  # for a line's first word that is close to the last line's, and its second
     subject: float = 0.5  # the `meaning.weight` from which a word is worth following
     known_pair: float = 0.9  # for a pair of words that the artist or the base has used
     known_triple: float = 0.45
