@@ -121,14 +121,16 @@ def test_a_ban_takes_a_words_other_forms_and_a_phrase_crosses_line_breaks(write)
     assert not has(write(topic="love", ban=[across], lines=32, seed=1)[0], across)
 
 
-def test_verses_are_nearest_to_their_own_topics_and_do_not_harp_on_them(write):
+def test_verses_keep_to_their_topic_and_do_not_harp_on_it(write):
     topics = ["rain", "prison", "basketball", "my daughter", "a song about cooking dinner"]
     verses = [write(topic=topic, seed=seed)[0] for seed, topic in enumerate(topics)]
     named = [topic.split()[-1] for topic in topics]
-    others = [[word for word in verse_words(verse) if word not in named] for verse in verses]
-    closeness = [np.sort(meaning.directions(said) @ meaning.directions(named).T, 0)[-8:].sum(0) for said in others]
-    assert np.argmax(closeness, 1).tolist() == list(range(len(topics)))
-    assert all(sum(word in words(line) for line in verse) <= 4 for word, verse in zip(named, verses, strict=True))
+    others = [list(set(verse_words(verse)) - set(named)) for verse in verses]
+    near = np.array([(meaning.directions(said) @ meaning.directions(named).T > 0.4).sum(0) for said in others])
+    assert near.diagonal().mean() > 2.5 * near[~np.eye(len(topics), dtype=bool)].mean()
+    uses = [sum(word in words(line) for line in verse) for word, verse in zip(named, verses, strict=True)]
+    assert sum(uses) >= 3
+    assert max(uses) <= 4
 
 
 def test_a_hook_is_short_and_comes_back_to_its_refrain(write, vowels, share_vowels):

@@ -1,4 +1,3 @@
-import dataclasses
 import functools
 import shutil
 
@@ -109,10 +108,10 @@ def test_the_grammar_steers_fused(voice, songs, monkeypatch):
     asked, index = [" ".join(song[20:29]) for song in songs[:25]], voice.vocabulary.index
 
     def associated(weight):
-        blend = dataclasses.replace(fused.BLEND, grammar=weight)
+        blend = fused.Blend(weight, 0, 0)
         monkeypatch.setitem(responding.ENGINES, "fused", functools.partial(fused.answer, blend=blend))
         pairs = ((one["challenge"], one["lines"][0]) for one in respond(voice, *asked))
         tokens = ([[index.get(key(word), 0) for word in words(line)] for line in pair] for pair in pairs)
-        return np.mean([voice.grammar.associations(a)[:, b].max(0).clip(0).sum() for a, b in tokens])
+        return np.mean([voice.telling[a] @ voice.grammar.associations(a)[:, b[:-1]].max(1).clip(0) for a, b in tokens])
 
     assert associated(fused.BLEND.grammar) > 1.15 * associated(0)
