@@ -8,11 +8,12 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from shared.errors import SixteenError
-from shared.jobs import LEASE, Jobs
+from shared.jobs import Jobs
 from shared.settings import QUEUES, settings
 
 BROKER_ERRORS = (redis.RedisError,)
 TIMEOUTS = {"socket_timeout": 5, "socket_connect_timeout": 2}
+_HEARD_FOR = 15  # seconds
 _CONNECTIONS = 1000  # more than any service has threads. Each request that waits holds one
 
 
@@ -39,7 +40,7 @@ def memory() -> int:
     return cast(dict[str, int], client().info("memory"))["used_memory"]
 
 
-def announce(queue: str, seconds: int = LEASE) -> None:
+def announce(queue: str, seconds: int = _HEARD_FOR) -> None:
     client().set(f"sixteen:alive:{queue}", 1, ex=seconds)
 
 

@@ -69,6 +69,10 @@ class DiskFullError(SixteenError):
 def store_failure(error: OSError) -> SixteenError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DiskFullError("The disk is full, so nothing was saved. Free some space, then try again.")
+    if isinstance(error, FileNotFoundError):
+        return InternalError(
+            "The store lacks something that this needs. If no artist was just deleted, restore it from a backup."
+        )
     return InternalError(
         f"The store could not be used: {error.strerror or error}. Check its disk and permissions, then try again."
     )

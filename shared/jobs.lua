@@ -67,6 +67,7 @@ elseif action == 'renew' then
 elseif action == 'release' then
     redis.call('HDEL', record, 'owner', 'lease')
     redis.call('HINCRBY', record, 'starts', -1)
+    return {get('queue'), get('task'), tonumber(redis.call('ZSCORE', 'sixteen:open:' .. get('queue'), id))}
 elseif action == 'update' then
     redis.call('HSET', record, unpack(ARGV, 5))
 elseif action == 'advance' then

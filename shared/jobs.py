@@ -119,9 +119,10 @@ class Jobs:
     def renew(self, job: str, owner: str) -> None:
         self._do("renew", job, "owner", owner, 1000 * LEASE)
 
-    def release(self, job: str, owner: str) -> None:
-        """Gives a job back, as if it had not been claimed."""
-        self._do("release", job, "owner", owner)
+    def release(self, job: str, owner: str) -> tuple[str, Waiting] | None:
+        """Gives a job back, as if it had not been claimed. Returns its queue and its place there."""
+        found = self._do("release", job, "owner", owner)
+        return (found[0], Waiting(job, *found[1:])) if found else None
 
     def report(self, job: str, owner: str, progress: Json) -> bool:
         """False if the job has ended, or has gone to another."""

@@ -10,14 +10,13 @@ from celery import Celery, signals
 from prometheus_client import Counter
 
 from shared import broker, logs, process, queues, standby
-from shared.settings import settings
 
 _RESCUED = Counter("sixteen_jobs_rescued", "Jobs queued again because their worker or message was lost.", ["queue"])
 
 
 class Lifecycle:
     def __init__(self, service: str, app: Celery, warm_up: Callable[[], object]) -> None:
-        self.stopping = False
+        self.stopping = self._has_worked = False
         self._app, self._warm_up = app, warm_up
         self._leases: dict[str, str] = {}  # jobs, by owner
         self._lock, self._last_busy = threading.Lock(), time.monotonic()
@@ -36,7 +35,7 @@ class Lifecycle:
         finally:
             with self._lock:
                 del self._leases[owner]
-                self._last_busy = time.monotonic()
+                self._last_busy, self._has_worked = time.monotonic(), True
 
     def _start(self, **_: Any) -> None:
         self._warm_up()
@@ -56,5 +55,5 @@ class Lifecycle:
                 broker.announce(sweeper.queue)
                 _RESCUED.labels(sweeper.queue).inc(sweeper.sweep())
         with self._lock:
-            if not self._leases and not self.stopping and time.monotonic() - self._last_busy > settings().idle_seconds:
-                standby.rest()
+            if not self._leases and not self.stopping:
+                standby.rest_if_idle(time.monotonic() - self._last_busy, self._has_worked)

@@ -31,16 +31,31 @@ def _printable(name: str) -> None:
         raise ValidationError(f"Must be a name of 1 to {MAX_NAME} printable characters.")
 
 
+_NAME: list[Callable[[str], object]] = [
+    _printable,
+    validate.Length(1, MAX_NAME),
+]  # the second is for the API's description
+
+
 def artist_field(description: str) -> fields.String:
-    return fields.String(load_default=None, validate=_printable, metadata=about(description))
+    return fields.String(load_default=None, validate=_NAME, metadata=about(description))
 
 
 def _names(description: str, **options: Any) -> fields.List[str]:
-    return fields.List(fields.String(validate=_printable), metadata=about(description), **options)
+    return fields.List(fields.String(validate=_NAME), metadata=about(description), **options)
 
 
 def _minutes() -> fields.Float:
     return fields.Float(load_default=None, validate=between(0.01, 10_000), metadata=about("The most for each model."))
+
+
+class Flag(fields.Boolean):
+    """In JSON, where "no" and 0 would be mistakes."""
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError("Must be true or false.")
+        return value
 
 
 class IngestRequest(Schema):
@@ -55,7 +70,7 @@ class IngestMessage(IngestRequest):
 class AliasRequest(Schema):
     artist = artist_field("It may be left out where there is only one artist.")
     names = _names("Voices as the lyrics' headers name them.", required=True, validate=validate.Length(1, 100))
-    guest = fields.Boolean(load_default=False, metadata=about("They are guests, not the artist."))
+    guest = Flag(load_default=False, metadata=about("They are guests, not the artist."))
 
 
 class SongDeletion(Schema):
@@ -64,14 +79,14 @@ class SongDeletion(Schema):
 
 
 class ArtistDeletion(Schema):
-    artist = fields.String(required=True, validate=_printable)
+    artist = fields.String(required=True, validate=_NAME)
     replace_base = fields.Boolean(load_default=False, metadata=about("Needed if a base learned from the artist."))
     minutes = _minutes()
 
 
 class TrainRequest(Schema):
     artist = artist_field("The artist to train. Without it or `base`, every artist that changed.")
-    base = fields.Boolean(load_default=False, metadata=about("Train a new base on all the catalogues."))
+    base = Flag(load_default=False, metadata=about("Train a new base on all the catalogues."))
     minutes = _minutes()
     engine = fields.String(load_default=ENGINES[0], validate=validate.OneOf(ENGINES))
 

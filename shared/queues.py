@@ -66,6 +66,12 @@ def start(job: str, first: Step, **fields: Any) -> bool:
     return bool(ticket)
 
 
+def hand_back(job: str, owner: str) -> None:
+    """To the front of its queue."""
+    if released := broker.jobs().release(job, owner):
+        send(*released, _RESCUED)
+
+
 def _lists(queue: str) -> tuple[str, str]:
     return f"{_PREFIX}{queue}", f"{_PREFIX}{queue}:{_NEW}"
 

@@ -19,6 +19,7 @@ def long_queue(service: str) -> str:
 
 
 QUEUES = tuple(dict.fromkeys(queue for service in WORKERS for queue in (service, long_queue(service))))
+PROMPT_QUEUES = ("generator", "evaluator")  # whose workers must answer at once
 
 
 @dataclasses.dataclass(frozen=True)

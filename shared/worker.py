@@ -131,7 +131,7 @@ class Worker:
         except _EndedError:
             return CANCELLED
         except PausedError:
-            _persist(lambda: broker.jobs().release(job, owner))
+            _persist(lambda: queues.hand_back(job, owner))
             return "paused"
         except Exception as error:
             failure = _failure(job, error)

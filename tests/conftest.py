@@ -6,6 +6,7 @@ import sys
 import uuid
 from pathlib import Path
 
+import kombu.pools
 import pytest
 import servers
 from hypothesis import HealthCheck
@@ -123,6 +124,7 @@ def jobs(redis_url, configure, tmp_path):
         cache.cache_clear()
     broker.client().flushall()
     yield broker.jobs()
+    kombu.pools.reset()
     queues.celery().close()
     broker.client().close()
     for cache in caches:

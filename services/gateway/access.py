@@ -11,7 +11,7 @@ from shared.exposure import has_tokens, is_loopback
 from shared.settings import settings
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
-_OPEN = ("health", "api-docs")  # blueprints that tell nothing of lyrics or artists
+OPEN = ("health", "api-docs")  # blueprints that tell nothing of lyrics or artists
 # What a write token may do, by blueprint. All that is not here needs an admin token.
 _WRITE = {
     "writing": ("GET", "POST"),
@@ -47,7 +47,7 @@ def _is_admin() -> bool:
 
 
 def screen() -> None:
-    if request.blueprint in _OPEN:
+    if request.blueprint in OPEN:
         return
     if not host_is_trusted(
         request.host, (*_LOOPBACK, settings().bind, *settings().hosts)

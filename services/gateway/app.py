@@ -3,7 +3,6 @@
 from importlib import metadata
 
 from flask import Flask, request
-from flask_smorest import Api
 from werkzeug.exceptions import UnsupportedMediaType
 
 from services.gateway import (
@@ -15,22 +14,12 @@ from services.gateway import (
     operations,
     pronunciations,
     records,
-    schemas,
     work,
     writing,
 )
+from services.gateway.description import DescribedApi
 from services.gateway.errors import error_response
-from shared.exposure import has_tokens
 from shared.settings import settings
-
-_TOKEN = {"type": "http", "scheme": "bearer", "description": "Needed where the gateway has tokens."}
-
-
-class _Api(Api):  # type: ignore[misc]
-    ERROR_SCHEMA = schemas.Error
-
-    def handle_http_exception(self, error: Exception) -> object:
-        return error_response(error)
 
 
 def _screen_body() -> None:
@@ -39,7 +28,7 @@ def _screen_body() -> None:
         return
     if request.endpoint == "analysis.analyze":
         request.max_content_length = settings().max_analysis_bytes
-    if request.method in ("POST", "PUT") and not request.is_json and request.get_data():
+    if request.url_rule and request.method in ("POST", "PUT", "PATCH") and not request.is_json and request.get_data():
         # The options would otherwise be passed over in silence.
         raise UnsupportedMediaType("Send the body as JSON, with the header Content-Type: application/json.")
 
@@ -49,16 +38,15 @@ def create_app() -> Flask:
     app.config.update(
         API_TITLE="Sixteen",
         API_VERSION=metadata.version("sixteen-bars"),
-        API_SPEC_OPTIONS={"security": [{"token": []}, *([] if has_tokens() else [{}])]},
         OPENAPI_VERSION="3.1.0",
         OPENAPI_URL_PREFIX="/",
         MAX_CONTENT_LENGTH=settings().max_json_bytes,
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    api = _Api(app)
-    api.spec.components.security_scheme("token", _TOKEN)
+    api = DescribedApi(app)
     for module in (work, writing, analysis, jobs, records, exports, operations, pronunciations, health):
         api.register_blueprint(module.blueprint)
+    api.complete()
     app.before_request(health.start_timer)
     app.before_request(access.screen)
     app.before_request(_screen_body)

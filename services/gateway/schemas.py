@@ -5,7 +5,7 @@ from marshmallow import Schema, fields, validate
 
 from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult
 from shared.jobs import STATUSES
-from shared.messages import TrainingResult, about, between
+from shared.messages import IngestRequest, TrainingResult, about, between
 from shared.options import DISFLUENCIES, SELECTIONS
 
 MAX_WAIT = 600
@@ -23,6 +23,10 @@ class ListQuery(Schema):
 
 class UploadFiles(Schema):
     files = fields.List(Upload(), required=True, validate=validate.Length(min=1))
+
+
+class UploadForm(IngestRequest, UploadFiles):
+    """Both, for the description."""
 
 
 class Problem(Schema):

@@ -13,6 +13,7 @@ from shared.store import Store
 wsgi_app = "services.gateway.app:create_app()"
 bind = address(settings().bind, settings().port)
 threads = waiting.THREADS
+limit_request_line = 8190  # the most that gunicorn allows, short of no limit
 graceful_timeout = 8
 control_socket_disable = True
 loglevel = "warning"

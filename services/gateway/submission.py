@@ -22,12 +22,6 @@ from shared.store import Json, Store, now
 Reply = tuple[Json, int, dict[str, str]]
 
 _LARGE = 100_000  # bytes
-_IDEMPOTENCY_KEY = {
-    "in": "header",
-    "name": "Idempotency-Key",
-    "schema": {"type": "string"},
-    "description": "A retry with the same key and request returns the first job.",
-}
 _LOCATION = {"Location": {"description": "Where the job is.", "schema": {"type": "string"}}}
 
 
@@ -35,8 +29,7 @@ def makes(blueprint: Blueprint, job: type[Schema]) -> Callable[[Callable[..., Re
     def decorate(view: Callable[..., Reply]) -> Any:
         view = blueprint.response(202, job, description="The job is under way.", headers=_LOCATION)(view)
         view = blueprint.alt_response(200, schema=job, description="The job has ended.", success=True)(view)
-        view = blueprint.arguments(schemas.WaitQuery, location="query", as_kwargs=True)(view)
-        return blueprint.doc(parameters=[_IDEMPOTENCY_KEY])(view)
+        return blueprint.arguments(schemas.WaitQuery, location="query", as_kwargs=True)(view)
 
     return decorate
 

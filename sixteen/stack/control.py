@@ -17,11 +17,11 @@ import psutil
 from shared.errors import ConflictError, SixteenError, UnavailableError
 from shared.exposure import address, check_exposure
 from shared.schedule import next_run
-from shared.settings import SERVICES, settings
+from shared.settings import PROMPT_QUEUES, QUEUES, SERVICES, settings
 from shared.store import Json, Store
 from sixteen.output import notice
 from sixteen.stack import broker_server, state
-from sixteen.stack.programs import ON_STANDBY, programs, supervisor_config
+from sixteen.stack.programs import programs, supervisor_config
 
 _START_TIMEOUT, _STOP_TIMEOUT = 90, 25  # seconds
 
@@ -195,7 +195,7 @@ def status() -> Json:
         for service in dict.fromkeys(["broker", *(ports or programs())])
     }
     problem = (
-        _problem(stack, found.keys() & ON_STANDBY)
+        _problem(stack, found.keys() & set(QUEUES) - set(PROMPT_QUEUES))
         if stack
         else "The local stack is not running. `sixteen up` starts it."
     )

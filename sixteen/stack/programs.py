@@ -4,10 +4,8 @@ import os
 import shlex
 import sys
 
-from shared import serve
-from shared.settings import QUEUES, settings
+from shared.settings import QUEUES, long_queue, settings
 
-ON_STANDBY = frozenset(QUEUES) - {"generator", "evaluator"}  # those two must answer at once
 _MAX_GENERATORS = 3  # by default. Each holds a base
 # NumPy's products here are small. Its idle threads would spin on the cores that other requests need.
 _ONE_THREAD = ",OPENBLAS_NUM_THREADS=1,OMP_NUM_THREADS=1"
@@ -15,10 +13,8 @@ _PYTHON = [sys.executable, "-m"]
 
 
 def _worker(queue: str) -> list[str]:
-    if queue not in ON_STANDBY:
-        return serve.command(queue)
-    nice = [] if queue == "ingest" else ["nice", "-n", "5"]  # so that short jobs get the cores first
-    return [*nice, *_PYTHON, "shared.standby", queue]
+    nice = ["nice", "-n", "5"]  # so that short jobs get the cores first
+    return [*nice * (queue == long_queue(queue.partition("-")[0])), *_PYTHON, "shared.standby", queue]
 
 
 def programs() -> dict[str, list[str]]:

@@ -48,10 +48,12 @@ def test_a_job_has_one_worker_at_a_time_and_one_result(jobs):
     assert (jobs.endings(), jobs.count("generator"), jobs.count("evaluator")) == ({("write", "done"): 1}, 0, 0)
 
 
-def test_a_job_that_is_handed_back_has_not_been_started(jobs):
-    jobs.create("a", FIRST)
-    hold(jobs, "a", "stopping")
-    jobs.release("a", "stopping")
+def test_a_job_that_is_handed_back_is_first_in_line_and_has_not_been_started(jobs):
+    for job in "ab":
+        queues.start(job, FIRST)
+    hold(jobs, take(jobs), "stopping")
+    queues.hand_back("a", "stopping")
+    assert take(jobs) == "a"
     assert jobs.claim("a", FIRST.task, "next").starts == 1
 
 

@@ -65,10 +65,16 @@ class Home:
         text = httpx.get(self.json("status")["services"][service]["metrics_url"], trust_env=False, timeout=60).text
         return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
 
-    def events(self, service):
-        """A service's log."""
-        lines = (self.folder / "logs" / f"{service}.log").read_text().splitlines(keepends=True)
-        return [json.loads(line) for line in lines if line.startswith("{") and line.endswith("}\n")]
+    def await_event(self, program, **fields):
+        """In the log of any of a service's processes."""
+
+        def logged():
+            logs = [*self.folder.glob(f"logs/{program}.log"), *self.folder.glob(f"logs/{program}-[0-9].log")]
+            lines = (line for log in logs for line in log.read_text().splitlines(keepends=True))
+            events = (json.loads(line) for line in lines if line.startswith("{") and line.endswith("}\n"))
+            return any(fields.items() <= event.items() for event in events)
+
+        servers.until(logged)
 
     def await_job(self, job, condition=lambda record: record["ended"]):
         deadline = time.monotonic() + 120
@@ -93,6 +99,11 @@ def stack(tmp_path_factory):
         yield home
     finally:
         home.close()
+
+
+@pytest.fixture(scope="session")
+def new_home():
+    return Home
 
 
 @pytest.fixture
