@@ -34,11 +34,8 @@ class Checkpoints:
                 return self.store.manifest(entry), self.store.folder(entry)
         return None
 
-    def clear(self) -> None:
-        self.store.remove(self._parent)
-
 
 def remove_ended(store: Store, is_open: Callable[[str], bool]) -> None:
     for job in store.names(ROOT):
         if not is_open(job):
-            Checkpoints(store, job).clear()
+            store.remove(f"{ROOT}/{job}")

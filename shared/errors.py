@@ -1,6 +1,9 @@
 """Failures that a user can act on. Each message names the cause and the cure."""
 
 import errno
+import logging
+
+log = logging.getLogger(__name__)
 
 
 class SixteenError(Exception):
@@ -66,7 +69,7 @@ class DiskFullError(SixteenError):
     status = 507
 
 
-def store_failure(error: OSError) -> SixteenError:
+def _store_failure(error: OSError) -> SixteenError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DiskFullError("The disk is full, so nothing was saved. Free some space, then try again.")
     if isinstance(error, FileNotFoundError):
@@ -76,3 +79,13 @@ def store_failure(error: OSError) -> SixteenError:
     return InternalError(
         f"The store could not be used: {error.strerror or error}. Check its disk and permissions, then try again."
     )
+
+
+def explained(error: Exception) -> SixteenError:
+    """Logs any that Sixteen did not raise itself."""
+    if isinstance(error, SixteenError):
+        return error
+    log.error("An unexpected error", exc_info=error)
+    if isinstance(error, OSError):
+        return _store_failure(error)
+    return InternalError(f"Sixteen hit a fault of its own ({type(error).__name__}). The service's log has the details.")

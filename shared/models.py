@@ -74,6 +74,12 @@ class Models:
     def folder(self, artist: str, version: int) -> Path:
         return self.store.folder(f"{self._parent(artist)}/{version}")
 
+    def verify(self, artist: str, version: int) -> None:
+        """Raises unless the model's own files, and those of its parts, are as they were published."""
+        self.store.verify(entry := f"{self._parent(artist)}/{version}")
+        for part in self.store.names(entry):
+            self.store.verify(f"{entry}/{part}")
+
     def add(self, draft: Path, manifest: Json) -> Json:
         artist = manifest["artist"]
         judged = self.store.latest(self._parent(artist, "verdicts"))  # a verdict outlives its model

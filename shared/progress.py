@@ -6,8 +6,12 @@ Progress = Callable[[float, str], None]
 """Takes the share done, from 0 to 1, and what is happening. It raises to cancel the work."""
 
 
-class PausedError(Exception):
-    """Raised by a `Progress` whose worker is stopping. The work will be started again, so it may save its state."""
+class StopError(Exception):
+    """Raised by a `Progress` to end the work. It is no failure, and is never caught to go on."""
+
+
+class PausedError(StopError):
+    """The worker is stopping. The work will be started again, so it may save its state."""
 
 
 def silent(share: float, doing: str) -> None:

@@ -47,9 +47,7 @@ class Promotions:
     def damage(self, artist: str, version: int) -> str | None:
         """What is wrong with the files that a model needs, if anything."""
         try:
-            self.store.verify(entry := self._entry(artist, "models", version))
-            for part in self.store.names(entry):
-                self.store.verify(f"{entry}/{part}")
+            self.models.verify(artist, version)
             self.store.verify(f"bases/{self.models.manifest(artist, version)['base']}")
         except DamagedError as error:
             return str(error)

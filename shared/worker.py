@@ -10,11 +10,11 @@ from collections.abc import Callable
 from prometheus_client import Gauge, Histogram
 
 from shared import broker, logs, queues
-from shared.errors import InternalError, SixteenError, store_failure
+from shared.errors import InternalError, explained
 from shared.jobs import CANCELLED, DONE, Claim, Step, Waiting, outcome_of
 from shared.lifecycle import Lifecycle
 from shared.messages import Task
-from shared.progress import PausedError, Progress
+from shared.progress import PausedError, Progress, StopError
 from shared.store import Json
 
 _MAX_STARTS = 4  # a task that keeps killing its worker must not do so for ever
@@ -38,7 +38,7 @@ class Next:
 Handler = Callable[[Json, Progress], Json | Next]
 
 
-class _EndedError(Exception):
+class _EndedError(StopError):
     """The job was cancelled under a running task, or given to another worker."""
 
 
@@ -49,17 +49,6 @@ def _persist(action: Callable[[], object]) -> None:
             action()
             return
         time.sleep(0.5)
-
-
-def _failure(job: str, error: Exception) -> SixteenError:
-    if isinstance(error, SixteenError):
-        return error
-    log.error("The task raised", exc_info=error)
-    if isinstance(error, OSError):
-        return store_failure(error)
-    return InternalError(
-        f"Job {job} hit a fault in Sixteen ({type(error).__name__}). The service's log has the details."
-    )
 
 
 def _deliver(task: Task, job: str, result: Json | Step) -> None:
@@ -134,7 +123,7 @@ class Worker:
             _persist(lambda: queues.hand_back(job, owner))
             return "paused"
         except Exception as error:
-            failure = _failure(job, error)
+            failure = explained(error)
             if failure.status >= InternalError.status:  # the other messages may quote lyrics
                 log.error("%s", failure)
             _persist(lambda: broker.jobs().fail(job, task.name, failure))

@@ -1,6 +1,5 @@
 """Every failure leaves as `{"error": {"code", "message"}}`."""
 
-import logging
 from typing import Any
 
 from flask import Response, jsonify, request
@@ -10,16 +9,13 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 from shared.broker import BROKER_ERRORS
 from shared.errors import (
     BusyError,
-    InternalError,
     LimitError,
     NotFoundError,
     SixteenError,
     UnauthorizedError,
     UnavailableError,
-    store_failure,
+    explained,
 )
-
-log = logging.getLogger(__name__)
 
 
 def _first(messages: Any) -> str:
@@ -55,10 +51,7 @@ def _explained(error: Exception) -> SixteenError | HTTPException:
         return UnavailableError("The broker cannot write to its disk, so it takes no job. Free some space there.")
     if isinstance(error, BROKER_ERRORS):
         return UnavailableError("The broker cannot be reached. `sixteen status` shows it, and `sixteen up` starts it.")
-    log.error("%s %s failed", request.method, request.path, exc_info=error)
-    if isinstance(error, OSError):
-        return store_failure(error)
-    return InternalError("The gateway hit a fault in Sixteen. Its log has the details.")
+    return explained(error)
 
 
 def error_response(raised: Exception) -> Response:
