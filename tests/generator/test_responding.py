@@ -114,4 +114,4 @@ def test_the_grammar_steers_fused(voice, songs, monkeypatch):
         tokens = ([[index.get(key(word), 0) for word in words(line)] for line in pair] for pair in pairs)
         return np.mean([voice.telling[a] @ voice.grammar.associations(a)[:, b[:-1]].max(1).clip(0) for a, b in tokens])
 
-    assert associated(fused.BLEND.grammar) > 1.15 * associated(0)
+    assert associated(2) > 1.15 * associated(0)
