@@ -1,5 +1,6 @@
 """Fills a sheet, line by line. Where a rhyme leads nowhere, it is begun again."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ from services.generator.bans import bare
 from services.generator.lstm import context
 from services.generator.lstm.briefing import Briefer
 from services.generator.lstm.search import Found, search
-from services.generator.lstm.sheet import Sheet
+from services.generator.lstm.sheet import Sheet, Slot
 from services.generator.rules import Rules
 from services.generator.voice import Voice
 from shared.errors import SixteenError
@@ -31,6 +32,9 @@ class Composer:
         self.voice, self.options, self.rules, self.sheet, self.rng = voice, options, rules, sheet, rng
         self.briefer = Briefer(voice, options, rules, sheet, rng)
         self._said = {tuple(bare(slot.kept.text if slot.kept else slot.unlike)) for slot in sheet.slots}
+        self._repeats: dict[Slot | None, list[int]] = defaultdict(list)
+        for place, slot in enumerate(sheet.slots):
+            self._repeats[slot.repeats].append(place)
 
     def _context(self, place: int) -> context.Context:
         carried = None if not place or self.sheet.slots[place].opens else self.sheet.slots[place - 1].after
@@ -40,7 +44,7 @@ class Composer:
         sheet, slot, text = self.sheet, self.sheet.slots[place], tuple(bare(found.line.text))
         if text in self._said and not all(given for _, given in found.line.parts):
             return "No line was found but those that are there already. Ask for less of it."
-        places = (other for other, repeat in enumerate(sheet.slots) if slot in (repeat, repeat.repeats))
+        places = place, *self._repeats[slot]
         objections = (self.rules.objection(sheet.around(other, found.line, self.rules.reach)) for other in places)
         return next(filter(None, objections), None)
 
@@ -114,5 +118,5 @@ class Composer:
             slot.written, slot.after, done = found.line, found.context, done + 1
             if done % _CHECK == 0 and done < len(todo):
                 self.briefer.rewards.update(
-                    [line.text for other in todo[:done][-4 * _CHECK :] if (line := slots[other].line)]
+                    [line.text for other in todo[max(0, done - 4 * _CHECK) : done] if (line := slots[other].line)]
                 )

@@ -25,7 +25,7 @@ def holds(line: str, phrase: str) -> bool:
 class Placer:
     def __init__(self, voice: Voice, options: Controls, rules: Rules, sheet: Sheet, rng: np.random.Generator) -> None:
         self.voice, self.options, self.rules, self.sheet, self.rng = voice, options, rules, sheet, rng
-        self.open = [slot for slot in sheet.slots if slot.is_open]
+        self.open, self.groups = [slot for slot in sheet.slots if slot.is_open], sheet.groups()
         self.depth, self.longest = options.rhyme_depth or 0, options.syllables or SYLLABLES[1]
 
     def given(self, option: str, text: str) -> Passage:
@@ -52,7 +52,7 @@ class Placer:
 
     def _needed(self, slot: Slot) -> int:
         """The syllables that a slot is bound to have so far."""
-        rhymed = self.depth if len(self.sheet.groups()[slot.group]) > 1 else 0
+        rhymed = self.depth if len(self.groups.get(slot.group, ())) > 1 else 0
         ending = slot.end.syllables if slot.end else 0
         return slot.reserved - ending + max(ending, rhymed, 1)
 
@@ -63,7 +63,7 @@ class Placer:
 
     def _place(self, phrase: Passage, slots: list[Slot]) -> bool:
         """Inside a line or, now and then, at the end of one, where it is rhymed. The emptiest line comes first."""
-        groups, at = self.sheet.groups(), self.sheet.slots
+        groups, at = self.groups, self.sheet.slots
         rhymes = partners(self.voice, [phrase], self.depth)[self.rules.allowed]
         for slot in sorted(slots, key=lambda slot: slot.reserved):
             alone = len(group := groups[slot.group]) == 1
