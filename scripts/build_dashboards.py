@@ -63,9 +63,9 @@ QUALITY = [
     ),
     Chart(
         "Gate verdicts",
-        "In the last day. `sixteen models history` has the reasons.",
+        "So far. `sixteen models history` has the reasons.",
         "none",
-        {"{{verdict}}": "sum by (verdict) (increase(sixteen_gate_verdicts_total[1d]))"},
+        {"{{verdict}}": "max by (verdict) (sixteen_gate_verdicts)"},
     ),
     Chart(
         "Models held back",

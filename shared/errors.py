@@ -2,6 +2,8 @@
 
 import errno
 import logging
+import os
+import re
 
 log = logging.getLogger(__name__)
 
@@ -88,4 +90,6 @@ def explained(error: Exception) -> SixteenError:
     log.error("An unexpected error", exc_info=error)
     if isinstance(error, OSError):
         return _store_failure(error)
+    if wrapped := re.search(r"I/O error.*\(os error (\d+)\)", str(error)):  # as safetensors reports one
+        return _store_failure(OSError(number := int(wrapped[1]), os.strerror(number)))
     return InternalError(f"Sixteen hit a fault of its own ({type(error).__name__}). The service's log has the details.")

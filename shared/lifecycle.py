@@ -1,6 +1,8 @@
 """A worker's process, apart from its tasks: its start, its heartbeat, its rest and its stop."""
 
 import contextlib
+import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,16 +12,18 @@ from celery import Celery, signals
 from prometheus_client import Counter
 
 from shared import broker, logs, process, queues, standby
+from shared.settings import long_queue
 
+_NICE = 5  # for long jobs, so that short ones get the cores first
 _RESCUED = Counter("sixteen_jobs_rescued", "Jobs queued again because their worker or message was lost.", ["queue"])
 
 
 class Lifecycle:
     def __init__(self, service: str, app: Celery, warm_up: Callable[[], object]) -> None:
         self.stopping = self._has_worked = False
-        self._app, self._warm_up = app, warm_up
+        self._service, self._app, self._warm_up = service, app, warm_up
         self._leases: dict[str, str] = {}  # jobs, by owner
-        self._lock, self._last_busy = threading.Lock(), time.monotonic()
+        self._lock, self._last_busy = threading.Lock(), math.inf
         for signal in (signals.celeryd_init, signals.setup_logging):  # the second keeps Celery from doing it too
             signal.connect(lambda **_: logs.configure(service), weak=False)
         signals.worker_ready.connect(self._start, weak=False)
@@ -38,11 +42,14 @@ class Lifecycle:
                 self._last_busy, self._has_worked = time.monotonic(), True
 
     def _start(self, **_: Any) -> None:
-        self._warm_up()
-        self._last_busy = time.monotonic()
-        sweepers = [queues.Sweeper(queue) for queue in self._app.amqp.queues.consume_from]
+        served = list(self._app.amqp.queues.consume_from)
+        sweepers = list(map(queues.Sweeper, served))
         process.every(1, lambda: self._beat(sweepers))
+        self._warm_up()
         process.attend()
+        self._last_busy = time.monotonic()
+        if served == [long_queue(self._service)]:  # only now, so that neither the start nor the heartbeat is slowed
+            os.setpriority(os.PRIO_PROCESS, 0, max(_NICE, os.getpriority(os.PRIO_PROCESS, 0)))
 
     def _stop(self, **_: Any) -> None:
         self.stopping = True

@@ -1,9 +1,10 @@
 """Bases, artist models and promotions in the store."""
 
+import contextlib
 from pathlib import Path
 
 from shared.catalogues import artist_key, command
-from shared.errors import ConflictError
+from shared.errors import ConflictError, DamagedError
 from shared.store import Json, Store
 
 VOCABULARY = "vocabulary.json"
@@ -23,6 +24,15 @@ class Models:
 
     def bases(self) -> list[Json]:
         return [self.store.manifest(f"bases/{version}") for version in self.store.versions("bases")]
+
+    def newest_base(self) -> Json | None:
+        """Of those that are neither retired nor damaged."""
+        for version in reversed(self.store.versions("bases")):
+            with contextlib.suppress(DamagedError):
+                if not self.is_retired(version):
+                    self.store.verify(f"bases/{version}")
+                    return self.store.manifest(f"bases/{version}")
+        return None
 
     def base_folder(self, version: int) -> Path:
         return self.store.folder(f"bases/{version}")

@@ -84,9 +84,12 @@ class Promotions:
             versions = self.models.numbers(artist)
             kept = {*versions[-settings().keep_models :], self.models.promoted(artist), self.previous(artist)}
             for version in versions:
-                if version in kept:
-                    needed.add(self.models.manifest(artist, version)["base"])
-                else:
+                if version not in kept:
                     self.store.remove(self._entry(artist, "models", version))
+                    continue
+                try:
+                    needed.add(self.models.manifest(artist, version)["base"])
+                except DamagedError:  # it could be any
+                    needed.update(bases)
         for base in set(bases[:-_KEPT_BASES]) - needed:
             self.store.remove(f"bases/{base}")

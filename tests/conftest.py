@@ -21,7 +21,7 @@ from shared.catalogues import Catalogues
 from shared.models import Models
 from shared.phonetics.pronouncer import Pronouncer
 from shared.settings import settings
-from shared.store import Store
+from shared.store import Store, write_manifest
 from shared.text import words
 from shared.uploads import save_upload
 
@@ -31,6 +31,15 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """For xdist: tests that share a server or a file stay in one process and in order, and the slowest start first."""
+    items.sort(key=lambda item: item.path.parent.name != "stack")
+    for item in items:
+        group = "s3" if item.path.stem in ("test_store", "test_hosts") else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group("stack" if "stack" in item.fixturenames else group))
 
 
 @pytest.fixture(scope="session")
@@ -143,4 +152,7 @@ def trained(tmp_path_factory, sample):
 
 @pytest.fixture
 def trained_copy(trained, tmp_path):
-    return Store(shutil.copytree(trained.root, tmp_path / "copy"))
+    """Its base has no checksums, as in an early store, so a test may put other files there."""
+    store = Store(shutil.copytree(trained.root, tmp_path / "copy"))
+    write_manifest(store.folder("bases/1"), store.manifest("bases/1") | {"sha256": {}})
+    return store

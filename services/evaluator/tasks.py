@@ -2,11 +2,10 @@
 
 import functools
 
-from services.evaluator import analysis, rhyming, scoring
+from services.evaluator import analysis, promotion, rhyming, scoring
 from services.evaluator.written import score_written
 from shared.catalogues import Catalogues
-from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME
-from shared.models import Models
+from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, Verdict
 from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
@@ -57,7 +56,6 @@ def rhyme(message: Json, progress: Progress) -> Json:
 
 @worker.handles(PROMOTE)
 def promote(message: Json, progress: Progress) -> Json:
-    for model in message["models"]:
-        Models(Store()).promote(model["artist"], model["version"])
-    Models(Store()).purge()
-    return message
+    verdicts = promotion.promote(Store(), message.pop("trials"), progress)
+    held = [promotion.notice(verdict) for verdict in verdicts if not verdict["passed"]]
+    return message | {"verdicts": Verdict(many=True).dump(verdicts), "notices": message["notices"] + held}

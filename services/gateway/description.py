@@ -35,7 +35,8 @@ class DescribedApi(Api):  # type: ignore[misc]
         if "202" in operation["responses"]:
             operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
         content = operation.get("requestBody", {}).get("content", {})
-        if form := content.get("multipart/form-data"):  # it would have the files alone
+        if form := content.get("multipart/form-data"):  # the library gives its other fields as OpenAPI 2 did
+            operation["parameters"] = [one for one in operation["parameters"] if one["in"] != "formData"]
             self.spec.components.schema("UploadForm", schema=schemas.UploadForm)
             form["schema"] = {"$ref": "#/components/schemas/UploadForm"}
         if body := content.get("application/json"):

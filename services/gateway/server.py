@@ -14,6 +14,7 @@ wsgi_app = "services.gateway.app:create_app()"
 bind = address(settings().bind, settings().port)
 threads = waiting.THREADS
 limit_request_line = 8190  # the most that gunicorn allows, short of no limit
+keepalive = 75  # seconds. A client or a proxy must be the one to close, or a request can cross with the closing
 graceful_timeout = 8
 control_socket_disable = True
 loglevel = "warning"

@@ -4,11 +4,13 @@ from typing import TypeVar
 
 from services.generator import responding, writing
 from services.generator.voice import Voice, Voices
-from shared import preferences
+from shared import audition, preferences
+from shared.messages import AUDITION, PROMOTE
 from shared.options import WRITE_ENGINES, Controls, NextOptions, RespondOptions, RewriteOptions, WriteOptions
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.store import Json, Store
+from shared.text import Verse
 from shared.worker import Next, Worker
 from shared.writing_messages import RESPOND, REWRITE, SCORE, SUGGEST, WRITE
 
@@ -54,3 +56,11 @@ def suggest(message: Json, progress: Progress) -> Next:
 def respond(message: Json, progress: Progress) -> Next:
     voice, options = _asked(message, RespondOptions)
     return _to_score(voice, message, "responses", *responding.respond(voice, options, progress))
+
+
+@worker.handles(AUDITION)
+def try_out(message: Json, progress: Progress) -> Next:
+    def verse(artist: str, version: int, seed: int) -> Verse:
+        return list(writing.write_verses(voices.version(artist, version), WriteOptions(seed=seed))[0]["lines"])
+
+    return Next(PROMOTE, message | {"trials": audition.hear(verse, message["trials"], progress)})

@@ -1,5 +1,6 @@
 """An artist's model, loaded and ready to write."""
 
+import contextlib
 import dataclasses
 import functools
 from collections import defaultdict
@@ -8,17 +9,19 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from services.generator import meaning
+from services.generator import meaning, metrics
 from services.generator.rhymes import RhymeIndex
 from services.generator.transduction.engines import load_decoder
 from services.generator.transduction.grammar import Grammar, load_grammar
 from shared import language, runs
 from shared.catalogues import Catalogues
 from shared.coefficients import Array
+from shared.errors import UnavailableError
 from shared.models import RUNS, WEIGHTS, Models
 from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.phrases import load_phrases
+from shared.promotions import Promotions
 from shared.settings import settings
 from shared.step import HEAD, OUTPUTS, Step, open_session
 from shared.stock import load_stock
@@ -46,6 +49,7 @@ class LoadedBase:
 
 def load_base(folder: Path, device: str) -> LoadedBase:
     session, vocabulary = open_session(folder, device), Vocabulary.load(folder)
+    metrics.note_provider(session.get_providers()[0])
     return LoadedBase(
         functools.partial(session.run, OUTPUTS),
         int(session.get_modelmeta().custom_metadata_map.get(HEAD, len(vocabulary))),
@@ -123,17 +127,35 @@ class Voices:
         self._voice = functools.lru_cache(32)(self._load_voice)
 
     def _load_base(self, version: int, created: str) -> LoadedBase:
+        self.models.store.verify(f"bases/{version}")
         return load_base(self.models.base_folder(version), settings().provider)
 
     def _load_voice(self, artist: str, version: int, created: str, pronouncer: Pronouncer) -> Voice:
+        self.models.verify(artist, version)
         manifest = self.models.manifest(artist, version)
         songs = [song.words() for song in self.catalogues.songs(artist, manifest["catalogue"])]
         base = self._base(manifest["base"], read_manifest(self.models.base_folder(manifest["base"]))["created"])
         return Voice(manifest, base, songs, pronouncer, self.models)
 
+    def version(self, artist: str, version: int) -> Voice:
+        created = self.models.manifest(artist, version)["created"]
+        return self._voice(artist, version, created, own.pronouncer(self.models.store))
+
     def promoted(self, artist: str) -> Voice:
-        """The store is asked every time, so a promotion takes effect with the next request."""
+        """The store is asked every time, so a promotion takes effect with the next request.
+
+        A model that cannot be loaded gives way to the last that served before it.
+        """
         version = self.models.serving(artist)
-        return self._voice(
-            artist, version, self.models.manifest(artist, version)["created"], own.pronouncer(self.models.store)
-        )
+        try:
+            voice = self.version(artist, version)
+        except UnavailableError:  # the store or the GPU, and no fault of the model's
+            raise
+        except Exception as error:
+            metrics.note_load(artist, error)
+            for earlier in Promotions(self.models.store).earlier(artist, version):
+                with contextlib.suppress(Exception):
+                    return self.version(artist, earlier)
+            raise
+        metrics.note_load(artist, None)
+        return voice

@@ -80,9 +80,20 @@ class Survey(Collector):
     def __init__(self, store: Store) -> None:
         self._store = store
         self._stored: list[Metric] = []
+        self._passed: dict[tuple[str, int], bool] = {}  # a verdict never changes, so each is read once
+
+    def _of_verdicts(self) -> Metric:
+        promotions, known = Promotions(self._store), self._passed
+        judged = ((artist, model) for artist in self._store.names("artists") for model in promotions.judged(artist))
+        self._passed = {
+            key: known[key] if key in known else (promotions.verdict(*key) or {}).get("passed", False) for key in judged
+        }
+        passed = sum(self._passed.values())
+        counts: Rows = {("passed",): passed, ("held",): len(self._passed) - passed}
+        return _gauge("gate_verdicts", "The gate's verdicts so far.", ["verdict"], counts)
 
     def refresh(self) -> None:
-        self._stored = [*_of_models(self._store), *_of_schedule(self._store)]
+        self._stored = [*_of_models(self._store), self._of_verdicts(), *_of_schedule(self._store)]
 
     def collect(self) -> Iterator[Metric]:
         yield from self._stored

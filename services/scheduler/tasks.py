@@ -13,7 +13,7 @@ from services.scheduler.retraining import Retraining
 from services.scheduler.survey import Survey
 from shared import broker, checkpoints, disk, logs, process, queues, schedule, uploads
 from shared.errors import SixteenError
-from shared.messages import TRAIN
+from shared.messages import RETRAIN
 from shared.settings import QUEUES, settings
 from shared.store import Store
 
@@ -39,9 +39,9 @@ class Scheduler(beat.Scheduler):
 
 def _start(job: str) -> bool:
     """Not while any other training waits or runs."""
-    if not broker.jobs().find(job) and broker.jobs().count(TRAIN.service):
+    if not broker.jobs().find(job) and broker.jobs().count(RETRAIN.service):
         return False
-    queues.start(job, queues.step(TRAIN, {}), admin=True)
+    queues.start(job, queues.step(RETRAIN, {}), admin=True)
     return True
 
 

@@ -16,7 +16,8 @@ from services.trainer.habits import measure_habits
 from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE, Adapter
 from shared.catalogues import Song
-from shared.models import WEIGHTS
+from shared.checkpoints import Checkpoints
+from shared.models import UNSEEN, WEIGHTS
 from shared.phrases import save_phrases
 from shared.progress import Progress, part
 from shared.store import Json
@@ -34,6 +35,7 @@ def adapt(
     seconds: float,
     device: torch.device,
     progress: Progress,
+    checkpoints: Checkpoints | None = None,
 ) -> Json:
     """Writes an artist model into `folder`, and returns its part of the manifest."""
     deadline = time.monotonic() + seconds - _SAVING
@@ -52,11 +54,15 @@ def adapt(
     network = copy.deepcopy(base.network).to(device)
     recipe = Recipe(rate=3e-3, dropout=0.15, decay=0.1, rows=min(32, max(4, len(training) // 800)), max_epochs=20)
     fitter = Fitter(network, adapter, lambda: adapter.weights(network), recipe)
-    report = fitter.fit(training, validation, deadline - time.monotonic(), part(progress, 0, 0.97))
+    report = fitter.fit(
+        training, validation, deadline - time.monotonic(), part(progress, 0, 0.97), checkpoints=checkpoints
+    )
 
     progress(0.97, "checking the export")
     parity = check_parity(base_folder, base.network, adapter.cpu(), training)
     save_file(adapter_arrays(adapter), folder / WEIGHTS)
+    adapter.load_state_dict(fitter.run.kept)
+    save_file(adapter_arrays(adapter), folder / UNSEEN)
     vocabulary.save(folder)
     save_phrases((training + validation).tokens, folder)
     return {"training": report, "parity": parity, "habits": habits}

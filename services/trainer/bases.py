@@ -16,6 +16,7 @@ from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE, Network, Shape
 from shared import runs
 from shared.catalogues import Song
+from shared.checkpoints import Checkpoints
 from shared.models import RUNS, WEIGHTS
 from shared.phrases import save_phrases
 from shared.progress import Progress, part
@@ -68,14 +69,18 @@ def _inherited(songs: list[Song]) -> Base:
     return base
 
 
-def fit_base(songs: list[Song], seconds: float, device: torch.device, progress: Progress) -> tuple[Base, Json]:
+def fit_base(
+    songs: list[Song], seconds: float, device: torch.device, progress: Progress, checkpoints: Checkpoints | None = None
+) -> tuple[Base, Json]:
     deadline = time.monotonic() + seconds * (1 - _SAVING)
     progress(0, "reading the catalogues")
     base = _inherited(songs)
     training, validation = (Corpus.of(side, base.vocabulary, base.styles) for side in hold_out(songs))
     network = base.network.to(device)
     fitter = Fitter(network, network, network.weights, base_recipe(len(training), device))
-    report = fitter.fit(training, validation, deadline - time.monotonic(), part(progress, 0.01, 1 - _SAVING))
+    report = fitter.fit(
+        training, validation, deadline - time.monotonic(), part(progress, 0.01, 1 - _SAVING), checkpoints=checkpoints
+    )
     network.cpu()
     return base, report
 

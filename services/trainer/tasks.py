@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from shared.messages import PROMOTE, REPLACE, TRAIN
+from shared.catalogues import Catalogues, too_little
+from shared.logs import current_job
+from shared.messages import AUDITION, PROMOTE, REPLACE, RETRAIN, TRAIN
 from shared.progress import Progress
 from shared.settings import settings
 from shared.store import Json, Store
@@ -16,22 +18,40 @@ app = worker.app
 
 
 def _trainer() -> "Trainer":
-    # Imported late: torch costs seconds and 300 MB, which a stack that only writes is spared.
+    # Imported late: torch costs seconds, for which a worker that had not started would be missed.
     from services.trainer.training import Trainer
 
-    return Trainer(Store(), settings().device)
+    return Trainer(Store(), settings().device, current_job())
+
+
+def _to_gate(result: Json, progress: Progress) -> Next:
+    from services.trainer.examination import examine
+
+    trials = []
+    for model in result["models"]:
+        progress(1, f"{model['artist']}: measuring for the gate")
+        trials.append(examine(Store(), model))
+    return Next(AUDITION if any("rival" in trial for trial in trials) else PROMOTE, result | {"trials": trials})
 
 
 @worker.handles(TRAIN)
 def train(message: Json, progress: Progress) -> Next:
     how = message["minutes"], progress, message["engine"]
     if message["base"]:
-        return Next(PROMOTE, _trainer().train_base(*how))
+        return _to_gate(_trainer().train_base(*how), progress)
     if message["artist"]:
-        return Next(PROMOTE, _trainer().train_artist(message["artist"], *how))
-    return Next(PROMOTE, _trainer().train_changed(*how))
+        return _to_gate(_trainer().train_artist(message["artist"], *how), progress)
+    return _to_gate(_trainer().train_changed(*how), progress)
+
+
+@worker.handles(RETRAIN)
+def retrain(message: Json, progress: Progress) -> Json | Next:
+    """On the schedule, where having nothing to train is no failure."""
+    if all(map(too_little, Catalogues(Store()).all())):
+        return {"base": None, "models": [], "notices": []}
+    return train(TRAIN.message.load({}), progress)
 
 
 @worker.handles(REPLACE)
 def replace(message: Json, progress: Progress) -> Next:
-    return Next(PROMOTE, _trainer().replace_retired(message["minutes"], progress) | {"deleted": message["artist"]})
+    return _to_gate(_trainer().replace_retired(message["minutes"], progress) | {"deleted": message["artist"]}, progress)

@@ -11,12 +11,14 @@ from services.trainer.hardware import choose_device
 from services.trainer.responses.fitting import ResponseFitter
 from shared import language
 from shared.catalogues import Catalogues, Song, too_little
-from shared.errors import ConflictError, SixteenError
+from shared.checkpoints import Checkpoints
+from shared.errors import ConflictError, DiskFullError, SixteenError, UnavailableError, explained
 from shared.models import RUNS, Models
 from shared.options import RESPONSE_ENGINES
-from shared.progress import Progress, part, silent
+from shared.progress import Progress, StopError, part, silent
+from shared.promotions import Promotions
 from shared.store import Json, Store, read_manifest
-from shared.transduction.parts import PARTS, is_trained
+from shared.transduction.parts import PARTS, base_entry, is_trained
 from shared.vocabulary import MARKS, Vocabulary
 
 MIN_BASE_WORDS = 40_000
@@ -42,45 +44,53 @@ def _responding(*engines: str) -> list[str]:
 
 
 class Trainer:
-    def __init__(self, store: Store, device: str = "auto") -> None:
+    def __init__(self, store: Store, device: str = "auto", job: str | None = None) -> None:
+        """Given the `job` that it works for, it goes on from whatever an interrupted run of that job had done."""
         self.store, self.catalogues, self.models = store, Catalogues(store), Models(store)
         self.device = choose_device(device)
+        self.job, self.checkpoints = job, Checkpoints(store, job) if job else None
+        self.promotions = Promotions(store)
         self.responses = ResponseFitter(store, self.device)
 
     def _songs(self, catalogue: Json) -> list[Song]:
         return self.catalogues.songs(catalogue["artist"], catalogue["version"])
 
-    def train_base(self, minutes: float | None = None, progress: Progress = silent, engine: str = "lstm") -> Json:
-        """A new base from every catalogue. Artist models keep their old base until they are trained again."""
-        started, catalogues = time.monotonic(), self.catalogues.all()
+    def _already_made(self, manifests: list[Json]) -> Json | None:
+        return next((made for made in reversed(manifests) if self.job and made.get("job") == self.job), None)
+
+    def _new_base(self, deadline: float, progress: Progress) -> Json:
+        catalogues = self.catalogues.all()
         if (words := sum(catalogue["words"] for catalogue in catalogues)) < MIN_BASE_WORDS:
             raise SixteenError(
                 f"A base needs at least {MIN_BASE_WORDS:,} words, and the catalogues here hold {words:,}. "
                 "Ingest more, or leave out --base to adapt the base that comes with Sixteen."
             )
         songs = [song for catalogue in catalogues for song in self._songs(catalogue)]
-        deadline = started + 60 * (minutes or BASE_MINUTES)
         seconds = (deadline - time.monotonic()) * (1 - _RESPONDING)
-        base, report = fit_base(songs, seconds, self.device, part(progress, 0, 1 - _RESPONDING))
+        base, report = fit_base(songs, seconds, self.device, part(progress, 0, 1 - _RESPONDING), self.checkpoints)
         progress(1 - _RESPONDING, "exporting to ONNX")
         with self.store.draft() as draft:
             lineage = {catalogue["artist"]: catalogue["version"] for catalogue in catalogues}
             manifest = save_base(base, songs, np.load(SHIPPED_BASE / RUNS), draft)
-            manifest |= {"catalogues": lineage, "shipped": None, "training": report}
+            manifest |= {"catalogues": lineage, "shipped": None, "training": report, "job": self.job}
             manifest = export_base(draft, manifest, songs)
             if gone := [artist for artist in lineage if not self.catalogues.latest(artist)]:
                 raise ConflictError(f"{gone[0]!r} was deleted while the base was learning from them. Train it again.")
-            manifest = self.models.add_base(draft, manifest)
+            return self.models.add_base(draft, manifest)
+
+    def train_base(self, minutes: float | None = None, progress: Progress = silent, engine: str = "lstm") -> Json:
+        """A new base from every catalogue. Artist models keep their old base until they are trained again."""
+        deadline = time.monotonic() + 60 * (minutes or BASE_MINUTES)
+        manifest = self._already_made(self.models.bases()) or self._new_base(deadline, progress)
         self.responses.fit(manifest, None, _responding(engine), deadline, part(progress, 1 - _RESPONDING, 1))
         notice = "Artist models use a new base once they are trained again: `sixteen train` does them all."
         return {"base": manifest, "models": [], "notices": [notice]}
 
     def _current_base(self, catalogue: Json) -> Json:
         """The newest base. The shipped one is copied into the store, so an upgrade never changes it under a model."""
-        bases = [base for base in self.models.bases() if not self.models.is_retired(base["version"])]
-        shipped = read_manifest(SHIPPED_BASE)
-        if bases and bases[-1]["shipped"] in (None, shipped["shipped"]):
-            return bases[-1]
+        newest, shipped = self.models.newest_base(), read_manifest(SHIPPED_BASE)
+        if newest and newest["shipped"] in (None, shipped["shipped"]):
+            return newest
         with self.store.draft() as draft:
             for file in SHIPPED_BASE.glob("*.*"):
                 shutil.copyfile(file, draft / file.name)
@@ -93,32 +103,46 @@ class Trainer:
         artist, folder = catalogue["artist"], self.models.base_folder(base["version"])
         seconds, serving = 60 * (minutes or ARTIST_MINUTES), self.models.promoted(artist)
         had = [
-            name for name in PARTS if serving and is_trained(self.store, self.models.manifest(artist, serving), name)
+            name for name in PARTS if serving and is_trained(self.store, {"artist": artist, "version": serving}, name)
         ]
         lineage = {"artist": artist, "base": base["version"], "catalogue": catalogue["version"]}
         deadline, most = time.monotonic() + seconds, 1 - _RESPONDING
-        with self.store.draft() as draft:
-            songs, share = self._songs(catalogue), part(progress, 0, most)
-            fitted = adapt(load_base(folder, base), folder, songs, draft, most * seconds, self.device, share)
-            self.catalogues.find(artist)  # raises if they were deleted meanwhile
-            model = self.models.add(draft, lineage | fitted)
+        if not (model := self._already_made(self.models.versions(artist))):
+            with self.store.draft() as draft:
+                how = most * seconds, self.device, part(progress, 0, most), self.checkpoints
+                fitted = adapt(load_base(folder, base), folder, self._songs(catalogue), draft, *how)
+                self.catalogues.find(artist)  # raises if they were deleted meanwhile
+                model = self.models.add(draft, lineage | fitted | {"job": self.job})
+        base = self.store.manifest(base_entry(model["base"]))  # an interrupted run may have had an older one
         self.responses.fit(base, model, _responding(engine, *had), deadline, part(progress, most, 1))
         return model
+
+    def _is_outdated(self, catalogue: Json, base: Json) -> bool:
+        """By the newest model, so that one that was held back or rolled back is not made again."""
+        artist = catalogue["artist"]
+        if not (newest := max(self.models.numbers(artist), default=0)):
+            return True
+        if any(self.promotions.damage(artist, version) for version in {newest, self.models.promoted(artist) or newest}):
+            return True
+        model = self.models.manifest(artist, newest)
+        return (model["base"], model["catalogue"]) != (base["version"], catalogue["version"])
 
     def _bring_up_to_date(
         self, catalogue: Json, base: Json, minutes: float | None, progress: Progress, engine: str
     ) -> tuple[list[Json], list[str]]:
-        """Trains only what is lacking. Returns the model if it is not yet serving, and notices."""
+        """Trains only what is lacking. Returns the model if it has still to pass the gate, and notices."""
         artist, notices = catalogue["artist"], []
-        model = next(reversed(self.models.versions(artist)), None)
-        if not model or (model["base"], model["catalogue"]) != (base["version"], catalogue["version"]):
-            model = self._adapt(catalogue, base, minutes, progress, engine)
-        elif lacking := [name for name in _responding(engine) if not is_trained(self.store, model, name)]:
-            self.responses.fit(base, model, lacking, time.monotonic() + 60 * (minutes or ARTIST_MINUTES), progress)
+        if self._is_outdated(catalogue, base):
+            self._adapt(catalogue, base, minutes, progress, engine)
+        model = self.models.manifest(artist, max(self.models.numbers(artist)))
+        is_candidate = self.promotions.is_candidate(model)  # new, or left by a run that was interrupted
+        if not is_candidate and (serving := self.models.promoted(artist)):
+            model = self.models.manifest(artist, serving)
+        if lacking := [name for name in _responding(engine) if not is_trained(self.store, model, name)]:
+            deadline = time.monotonic() + 60 * (minutes or ARTIST_MINUTES)
+            self.responses.fit(self.store.manifest(base_entry(model["base"])), model, lacking, deadline, progress)
             notices.append(f"Model {model['version']} of {artist!r} can now respond with {' and '.join(lacking)}.")
-        if model["version"] == self.models.promoted(artist):
-            return [], notices
-        return [model], notices + self._notices(model)  # new, or left by a run that was interrupted
+        return ([model], notices + self._notices(model)) if is_candidate else ([], notices)
 
     def _notices(self, model: Json) -> list[str]:
         return _language_notice(model["artist"], Vocabulary.load(self.models.folder(model["artist"], model["version"])))
@@ -139,18 +163,29 @@ class Trainer:
         return {"base": None, "models": [model], "notices": self._notices(model)}
 
     def train_changed(self, minutes: float | None = None, progress: Progress = silent, engine: str = "lstm") -> Json:
-        """Every artist whose catalogue or base is newer than their model, or whose model lacks an engine."""
+        """Every artist whose model is older than their catalogue or the base, is damaged, or lacks an engine."""
         catalogues = self.catalogues.all() or [self.catalogues.find(None)]  # which explains that there are none
         notices = [problem for catalogue in catalogues if (problem := too_little(catalogue))]
         if not (catalogues := [catalogue for catalogue in catalogues if not too_little(catalogue)]):
             raise SixteenError(notices[0])
-        base, models = self._current_base(catalogues[0]), []
+        base, models, failures = self._current_base(catalogues[0]), [], {}
         for index, catalogue in enumerate(catalogues):
             share = part(progress, index / len(catalogues), (index + 1) / len(catalogues), f"{catalogue['artist']}: ")
-            trained, said = self._bring_up_to_date(catalogue, base, minutes, share, engine)
-            models += trained
-            notices += said
-        return {"base": None, "models": models, "notices": notices}
+            try:
+                trained, said = self._bring_up_to_date(catalogue, base, minutes, share, engine)
+            except StopError:
+                raise
+            except Exception as error:
+                failures[catalogue["artist"]] = failure = explained(error)
+                if isinstance(failure, UnavailableError | DiskFullError):  # which the next artist would meet too
+                    raise failure from None
+            else:
+                models += trained
+                notices += said
+        if len(failures) == len(catalogues):
+            raise next(iter(failures.values()))
+        told = [f"{artist!r} could not be trained. {error}" for artist, error in failures.items()]
+        return {"base": None, "models": models, "notices": notices, "failures": told}
 
     def replace_retired(self, minutes: float | None = None, progress: Progress = silent) -> Json:
         """After a deletion: a new base where the newest was retired, and new models for all who stood on such a one."""

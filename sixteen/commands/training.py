@@ -4,6 +4,7 @@ import math
 
 import click
 
+from shared.errors import SixteenError
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands import serving
@@ -26,8 +27,12 @@ def _summary(manifest: Json) -> str:
 
 def describe_training(result: Json) -> str:
     lines = [f"Base {result['base']['version']} {_summary(result['base'])}"] if result["base"] else []
-    lines += [f"{model['artist']}: model {model['version']} {_summary(model)}" for model in result["models"]]
-    return "\n".join(lines) or "Every model is up to date."
+    held = {verdict["artist"] for verdict in result.get("verdicts", ()) if not verdict["passed"]}
+    lines += [
+        f"{model['artist']}: model {model['version']} {_summary(model)}" + " Held back." * (model["artist"] in held)
+        for model in result["models"]
+    ]
+    return "\n".join(lines) or ("No model was trained." if result.get("failures") else "Every model is up to date.")
 
 
 @click.command()
@@ -42,6 +47,12 @@ def train(as_json: bool, **options: object) -> None:
     show(result, as_json, describe_training)
     for text in result["notices"]:
         notice(text)
+    if result.get("failures"):
+        raise SixteenError(" ".join(result["failures"]))
+
+
+def _standing(model: Json) -> str:
+    return "yes" if model["promoted"] else "held back" * bool(model["verdict"] and not model["verdict"]["passed"])
 
 
 def _describe_models(result: Json) -> str:
@@ -57,7 +68,7 @@ def _describe_models(result: Json) -> str:
         for base in result["bases"]
     ]
     models = [
-        (m["artist"], m["version"], m["base"], m["catalogue"], _perplexity(m), m["created"][:19], "yes" * m["promoted"])
+        (m["artist"], m["version"], m["base"], m["catalogue"], _perplexity(m), m["created"][:19], _standing(m))
         for m in result["models"]
     ]
     return "\n\n".join(

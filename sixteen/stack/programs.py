@@ -4,7 +4,7 @@ import os
 import shlex
 import sys
 
-from shared.settings import QUEUES, long_queue, settings
+from shared.settings import QUEUES, settings
 
 _MAX_GENERATORS = 3  # by default. Each holds a base
 # NumPy's products here are small. Its idle threads would spin on the cores that other requests need.
@@ -13,8 +13,7 @@ _PYTHON = [sys.executable, "-m"]
 
 
 def _worker(queue: str) -> list[str]:
-    nice = ["nice", "-n", "5"]  # so that short jobs get the cores first
-    return [*nice * (queue == long_queue(queue.partition("-")[0])), *_PYTHON, "shared.standby", queue]
+    return [*_PYTHON, "shared.standby", queue]
 
 
 def programs() -> dict[str, list[str]]:

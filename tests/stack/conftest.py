@@ -11,7 +11,6 @@ from pathlib import Path
 import httpx
 import pytest
 import servers
-from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = Path(sys.executable).with_name("sixteen")
 
@@ -59,11 +58,6 @@ class Home:
 
     def pids(self):
         return {name: service["pid"] for name, service in self.json("status")["services"].items()}
-
-    def metrics(self, service):
-        """A service's samples."""
-        text = httpx.get(self.json("status")["services"][service]["metrics_url"], trust_env=False, timeout=60).text
-        return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
 
     def await_event(self, program, **fields):
         """In the log of any of a service's processes."""

@@ -47,6 +47,7 @@ def test_a_deletion_says_first_that_a_base_will_be_replaced(loaded, sample):
     loaded.run("ingest", sample)
     loaded.run("train", "--base", "--minutes", 0.02)
     loaded.run("train", "--artist", "trap", "--minutes", 0.02)
+    loaded.run("models", "promote", 2, "--artist", "trap")  # whatever the gate made of so brief a training
     refused = loaded.http.delete("/v1/artists", params={"artist": "battle"})
     assert (refused.status_code, "Base 2 learned from" in refused.json()["error"]["message"]) == (409, True)
 

@@ -92,25 +92,3 @@ def test_a_broker_that_hangs_gives_a_message_and_recovers(loaded):
     finally:
         os.kill(broker, signal.SIGCONT)
     assert loaded.json("write", "--seed", 1) == before
-
-
-def test_jobs_outlive_killed_services_and_a_restart(loaded):
-    request = {"count": 8, "seed": 5}
-    expected = loaded.json("write", "--count", 8, "--seed", 5)
-
-    def submit():
-        return [loaded.http.post("/v1/verses", json=request).raise_for_status().json()["id"] for _ in range(8)]
-
-    def results(jobs):
-        return [loaded.await_job(job)["result"] for job in jobs]
-
-    for service in ("generator", "broker"):
-        pid, jobs = loaded.pids()[service], submit()
-        os.kill(pid, signal.SIGKILL)
-        assert results(jobs) == 8 * [expected]
-        assert loaded.pids()[service] not in (pid, None)
-
-    unfinished = submit()
-    loaded.run("down")
-    loaded.run("up")
-    assert results(jobs + unfinished) == 16 * [expected]

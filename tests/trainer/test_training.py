@@ -99,3 +99,24 @@ def test_a_base_that_learned_from_a_deleted_artist_is_replaced(trained_copy, sam
     assert is_trained(store, model, "fused")
     assert [m["base"] for m in models.versions("trap")] == [1, 1 if shipped else 3]
     assert verse(store, "trap")
+
+
+def test_a_job_that_runs_again_makes_no_second_model(trained_copy):
+    def die(share, doing):
+        if doing == "inducing the grammar":
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        Trainer(trained_copy, "cpu", "job").train_artist("trap", 0.01, die)
+    [model] = Trainer(trained_copy, "cpu", "job").train_artist("trap", 0.01)["models"]
+    assert (model["version"], Models(trained_copy).numbers("trap")) == (2, [1, 2])
+    assert is_trained(trained_copy, model, "fused")
+
+
+def test_one_artists_failure_does_not_stop_the_others(trained_copy, sample, send):
+    for artist, song in zip(("Bad", "Good"), sorted((sample / "battle").iterdir()), strict=False):
+        send({"song.txt": song.read_text()}, artist, trained_copy)
+    (trained_copy.folder("artists/bad/catalogues/1") / "songs.jsonl").write_text("{")
+    result = Trainer(trained_copy, "cpu").train_changed(0.01)
+    assert [model["artist"] for model in result["models"]] == ["Good"]
+    assert [failure.partition(".")[0] for failure in result["failures"]] == ["'Bad' could not be trained"]

@@ -1,0 +1,40 @@
+"""The gate's evidence on verses: what a new model and its rival write from the same seeds."""
+
+from collections.abc import Callable
+
+from shared.errors import UnavailableError, explained
+from shared.progress import Progress, part, silent
+from shared.settings import settings
+from shared.store import Json
+from shared.text import Verse
+
+Write = Callable[[str, int, int], Verse]  # an artist, a version and a seed
+
+
+def _verse(write: Write, artist: str, version: int, seed: int) -> Verse | str:
+    """Or else why there is none."""
+    try:
+        return write(artist, version, seed)
+    except (UnavailableError, OSError):  # which say nothing about the model
+        raise
+    except Exception as error:
+        return str(explained(error))
+
+
+def _evidence(write: Write, trial: Json, progress: Progress) -> Json:
+    pairs, count = [], settings().gate_verses
+    for seed in range(count):
+        progress(seed / count, f"{trial['artist']}: writing for the gate")
+        pairs.append([_verse(write, trial["artist"], trial[side], seed) for side in ("model", "rival")])
+    if 2 * len(reasons := [new for new, _ in pairs if isinstance(new, str)]) > count:
+        return {"faults": [f"It could not write {len(reasons)} of {count} verses. {reasons[0]}"]}
+    whole = [pair for pair in pairs if not any(isinstance(verse, str) for verse in pair)]
+    return {"verses": list(zip(*whole, strict=True))}
+
+
+def hear(write: Write, trials: list[Json], progress: Progress = silent) -> list[Json]:
+    shares = (part(progress, index / len(trials), (index + 1) / len(trials)) for index in range(len(trials)))
+    return [
+        trial | _evidence(write, trial, share) if trial["rival"] else trial
+        for trial, share in zip(trials, shares, strict=True)
+    ]
