@@ -42,6 +42,8 @@ class DescribedApi(Api):  # type: ignore[misc]
         if body := content.get("application/json"):
             schema = self.spec.components.schemas[body["schema"]["$ref"].rpartition("/")[2]]
             operation["requestBody"]["required"] = bool(schema.get("required"))
+            for field in schema["properties"].values():
+                field.get("items", {}).pop("default", None)  # a list's items have none, whatever their field says
 
     def complete(self) -> None:
         """Once every blueprint is registered."""
