@@ -23,7 +23,7 @@ class Blend:
     """Rewards, in nats."""
 
     grammar: float = 0.75  # for each nat of a word's association with one of the challenge's, which it then uses up
-    subject: float = 3.5  # for one word on the challenge's subject
+    subject: float = 5.5  # for one word on the challenge's subject
     inside: float = 5.0  # for one that rhymes with a word inside the challenge
 
 
