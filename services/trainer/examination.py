@@ -26,6 +26,7 @@ from shared.text import Verse, verse_words
 from shared.vocabulary import LINE, NO_BUDGET, UNKNOWN, Vocabulary
 
 _STANZA, _MAX_STANZAS, _MAX_TOKENS = 8, 64, 256
+_STEPS = 16  # scored at once, which bounds the memory
 _WORST = 50.0  # nats, for a word whose loss is not a number
 _UNREADABLE = (SafetensorError, KeyError, ValueError)
 
@@ -93,13 +94,12 @@ class _Subject:
         text, weights = pad_sequence(rows, padding_value=UNKNOWN), adapter.weights(base.network)
         batch = Batch(text[:-1], torch.full_like(text[1:], NO_BUDGET), torch.zeros_like(text[1:]), text[1:])
         features, _ = base.network(weights, batch, base.network.blank_state(len(rows)))
+        scores = (functional.linear(some, weights.embedding, weights.bias) for some in features.split(_STEPS))
         losses = [
-            functional.cross_entropy(
-                functional.linear(step, weights.embedding, weights.bias), targets, reduction="none"
-            )
-            for step, targets in zip(features, batch.targets, strict=True)
+            -some.log_softmax(2).gather(2, targets[..., None])[..., 0]
+            for some, targets in zip(scores, batch.targets.split(_STEPS), strict=True)
         ]
-        return batch.targets.numpy(), torch.stack(losses).nan_to_num(_WORST, _WORST).numpy()
+        return batch.targets.numpy(), torch.cat(losses).nan_to_num(_WORST, _WORST).numpy()
 
 
 def _by_line(new: Losses, old: Losses) -> list[list[float]]:

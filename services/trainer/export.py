@@ -35,9 +35,10 @@ def no_adapter(base: Network) -> Adapter:
     return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank=2)
 
 
-def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
+def _feeds(base: Network, adapter: Adapter, held: int) -> dict[str, Array]:
+    """For a graph that holds the first `held` words."""
     arrays = adapter_arrays(adapter)
-    arrays["own_words"] = np.concatenate([base.embedding[head(base) :].detach().numpy(), arrays["own_words"]])
+    arrays["own_words"] = np.concatenate([base.embedding[held:].detach().numpy(), arrays["own_words"]])
     state = np.zeros((_ROWS, base.shape.hidden), np.float32)
     return arrays | {
         "token": np.zeros(_ROWS, np.int64),
@@ -49,7 +50,7 @@ def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
 
 
 def export_graphs(base: Network, folder: Path) -> None:
-    feeds = _feeds(base, no_adapter(base))
+    feeds = _feeds(base, no_adapter(base), head(base))
     axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
     axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
     axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
@@ -92,7 +93,9 @@ def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) ->
 
     report = {}
     for device, name in GRAPHS.items():
-        session, feeds, distances = load_graph(folder / name), _feeds(base, adapter), []
+        session, distances = load_graph(folder / name), []
+        held = session.get_modelmeta().custom_metadata_map.get(HEAD, base.shape.words)  # an early graph holds them all
+        feeds = _feeds(base, adapter, int(held))
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
             feeds |= {"token": token, "budget": budget}
             feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", "distribution"], feeds)
