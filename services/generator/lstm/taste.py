@@ -22,7 +22,7 @@ class Taste:
     known_pair: float = 0.9  # for a pair of words that the artist or the base has used
     known_triple: float = 0.45
     long_opening: float = 1.0  # of the reward for depth, for a word that begins a rhyme of several syllables
-    topic: tuple[float, ...] = (4.5, 2.0)  # for a line's first word on the topic, and for its second
+    topic: tuple[float, ...] = (6.0, 3.5)  # for a line's first word on the topic, and for its second
     heed: float = 2.0  # for each nat by which the user's words are likelier where they stand than anywhere
     joins: float = 2.0  # for a word that has been known to follow the last of a begun line
 
