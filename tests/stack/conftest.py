@@ -11,7 +11,6 @@ from pathlib import Path
 import httpx
 import pytest
 import servers
-from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = Path(sys.executable).with_name("sixteen")
 
@@ -21,7 +20,7 @@ class Home:
         self._held = contextlib.ExitStack()
         self.folder, self.port = folder, self._held.enter_context(servers.ports())
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("SIXTEEN_")}
-        self.set(home=folder, port=self.port, metrics_port=self.port + 1, generators=1, gate_verses=4)
+        self.set(home=folder, port=self.port, metrics_port=self.port + 1, generators=1, gate_verses=2)
         self.set(schedule="off", idle_seconds=3600)  # nothing happens by the clock unless a test asks for it
         self.set(**settings)
         self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=150, trust_env=False)
@@ -60,11 +59,6 @@ class Home:
     def pids(self):
         return {name: service["pid"] for name, service in self.json("status")["services"].items()}
 
-    def metrics(self, service):
-        """A service's samples."""
-        text = httpx.get(self.json("status")["services"][service]["metrics_url"], trust_env=False, timeout=60).text
-        return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
-
     def await_event(self, program, **fields):
         """In the log of any of a service's processes."""
 
@@ -86,7 +80,7 @@ class Home:
         raise AssertionError(response.text)
 
     def close(self):
-        with self._held, self.http:
+        with self._held, contextlib.closing(self.http):
             self.run("down")
 
 
