@@ -1,10 +1,11 @@
-"""Times the product as it is used, through the command line and HTTP, on a stack of its own.
+"""Times the product as it is used, through the command line and HTTP, on a stack of its own. Needs `.[dev]`.
 
 python -m bench.speed [LYRICS_FOLDER --artist NAME]
 """
 
 import argparse
 import functools
+import itertools
 import json
 import os
 import socket
@@ -20,7 +21,10 @@ import httpx
 import numpy as np
 import psutil
 
+from bench.pad import time_highlights
+
 _CLIENTS = 16
+_OTHERS = Path(__file__).parents[1] / "sixteen" / "sample" / "boom-bap"  # for drafts and challenges
 
 
 def sixteen(*arguments: str, text: str = "") -> str:
@@ -72,6 +76,33 @@ def measure(lyrics: Path, artist: str, http: httpx.Client) -> None:
         for verse in json.loads(row)["verses"]
         for line in verse
     ]
+    unseen = itertools.cycle(
+        line
+        for song in sorted(_OTHERS.glob("*.txt"))
+        for line in song.read_text().splitlines()
+        if len(line.split()) > 4
+    )
+
+    def draft(size: int) -> str:
+        return "\n".join(itertools.islice(unseen, size))
+
+    timed("POST /v1/verses, on a topic", lambda: write(topic=next(unseen)), 30)
+    timed("POST /v1/verses, a song of 40 lines", lambda: write(structure="verse,hook,verse,hook"), 10)
+    for size in (3, 63):
+        timed(f"POST /v1/lines, five after {size} lines", lambda: ask("/v1/lines", draft=draft(size)), 100)  # noqa: B023
+    timed(
+        "POST /v1/lines, finishing one",
+        lambda: ask("/v1/lines", draft=draft(3), begin=" ".join(next(unseen).split()[:3])),
+        30,
+    )
+    timed("POST /v1/rewrites, 4 lines of 16", lambda: ask("/v1/rewrites", draft=draft(16), line=[2, 3, 9, 16]), 30)
+    timed("sixteen next", lambda: sixteen("next", "-", "--artist", artist, text=draft(3)), 10)
+    for engine in ("fused", "itg", "pbsmt"):
+        sixteen("train", "--artist", artist, "--engine", engine)
+        timed(f"POST /v1/responses, {engine}", lambda: ask("/v1/responses", challenge=next(unseen), engine=engine), 100)  # noqa: B023
+    timed("POST /v1/responses, 1,000 challenges", lambda: ask("/v1/responses", challenge=draft(1000).split("\n")))
+    timed("sixteen respond", lambda: sixteen("respond", "--artist", artist, "--", next(unseen)), 10)
+    time_highlights(str(http.base_url), artist, draft(64).split("\n"))
     for size, times in ((16, 50), (1000, 3)):
         text = "\n".join(lines[:size])
         ask("/v1/analyses", text=text)

@@ -1,14 +1,16 @@
-"""Installs into .venv the servers and checkers that the tests run, where they are not on PATH. It needs no root.
+"""Installs into .venv the servers and checkers that the tests run, where they are not on PATH.
 
 python -m scripts.install_tools
 """
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from bench import browser
 from sixteen.stack.conda import install
 
 _FROM_CONDA = {"valkey-server": "valkey-server >=8", "weed": "seaweedfs 4.*", "docker-compose": "docker-compose 5.*"}
@@ -35,7 +37,23 @@ def _link(program: Path) -> None:
     link.symlink_to(program)
 
 
+def _install_chromium() -> None:
+    """It needs too many of the system's libraries to be unpacked here."""
+    if not shutil.which("apt-get") or os.geteuid():
+        sys.exit("The pad's tests need Chromium or Chrome on PATH. Install one, then try again.")
+    apt = ["apt-get", "-qq", "--option=Acquire::Retries=3"]
+    subprocess.run([*apt, "update"], check=False)
+    subprocess.run(
+        [*apt, "install", "--no-install-recommends", "chromium"],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+    )
+
+
 def main() -> None:
+    if not any(map(shutil.which, browser.NAMES)):
+        _install_chromium()
     _TOOLS.mkdir(exist_ok=True)
     if missing := [program for program in _FROM_CONDA if not shutil.which(program)]:
         install(list(_FROM_CONDA.values()), _TOOLS / "conda")

@@ -177,5 +177,9 @@ class Jobs:
             return
         for job in cast(list[str], self.redis.zrange(_INDEX, 0, min(excess, _BATCH) - 1)):
             if json.loads(cast(str, self.redis.hget(_record(job), "status")) or "null") not in (QUEUED, RUNNING):
-                self.redis.unlink(_record(job), f"sixteen:ended:{job}")
-                self.redis.zrem(_INDEX, job)
+                self.drop(job)
+
+    def drop(self, job: str) -> None:
+        """One that has ended."""
+        self.redis.unlink(_record(job), f"sixteen:ended:{job}")
+        self.redis.zrem(_INDEX, job)

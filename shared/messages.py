@@ -127,7 +127,7 @@ class RhymesRequest(Schema):
     limit = fields.Integer(
         strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=about("The most of each kind.")
     )
-    language = fields.String(load_default=LANGUAGES[0], validate=validate.OneOf(LANGUAGES))
+    language = fields.String(load_default=None, validate=validate.OneOf(LANGUAGES), metadata=about("As for a verse."))
 
 
 class GateCheck(Schema):

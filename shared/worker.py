@@ -14,7 +14,7 @@ from shared.errors import InternalError, explained
 from shared.jobs import CANCELLED, DONE, Claim, Step, Waiting, outcome_of
 from shared.lifecycle import Lifecycle
 from shared.messages import Task
-from shared.progress import PausedError, Progress, StopError
+from shared.progress import Curve, PausedError, Progress, StopError
 from shared.store import Json
 
 _MAX_STARTS = 4  # a task that keeps killing its worker must not do so for ever
@@ -82,7 +82,7 @@ class Worker:
     def _reporter(self, task: Task, job: str, owner: str) -> Progress:
         started = last = time.monotonic()
 
-        def report(share: float, doing: str) -> None:
+        def report(share: float, doing: str, curve: Curve = ()) -> None:
             nonlocal last
             if time.monotonic() - last < _PROGRESS_EVERY:
                 return
@@ -90,7 +90,7 @@ class Worker:
                 raise PausedError
             _PROGRESS.labels(task.name).set(share)
             with contextlib.suppress(*broker.BROKER_ERRORS):  # the work is still good while the broker restarts
-                if not broker.jobs().report(job, owner, {"share": round(share, 4), "doing": doing}):
+                if not broker.jobs().report(job, owner, {"share": round(share, 4), "doing": doing, "curve": curve}):
                     raise _EndedError
             last = time.monotonic()
 

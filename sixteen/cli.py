@@ -6,7 +6,19 @@ import sys
 import click
 
 from shared.errors import SixteenError
-from sixteen.commands import analysis, backup, catalogues, demo, jobs, lyrics, serving, stack, training, writing
+from sixteen.commands import (
+    analysis,
+    backup,
+    catalogues,
+    demo,
+    jobs,
+    lyrics,
+    responding,
+    serving,
+    stack,
+    training,
+    writing,
+)
 from sixteen.output import notice
 
 
@@ -30,7 +42,11 @@ from sixteen.output import notice
         stack.up,
         training.models,
         training.train,
-        *writing.COMMANDS,
+        responding.battle,
+        responding.respond,
+        writing.next_line,
+        writing.rewrite,
+        writing.write,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

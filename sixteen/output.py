@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from shared.progress import Progress
 from shared.store import Json
+
+Bar = Callable[[float, str], None]  # takes the share done, and what is happening
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LOG_AFTER, _LOG_EVERY = 2, 10  # seconds
@@ -42,13 +43,13 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 @contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
+def progress_bar(title: str) -> Iterator[Bar]:
     """A bar in a terminal, and a line now and then in a log. Neither appears until there is progress to show."""
     with contextlib.ExitStack() as cleanup:
         yield _bar(title, cleanup) if sys.stderr.isatty() else _log_lines(title)
 
 
-def _bar(title: str, cleanup: contextlib.ExitStack) -> Progress:
+def _bar(title: str, cleanup: contextlib.ExitStack) -> Bar:
     from rich import console, progress
 
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn())
@@ -64,7 +65,7 @@ def _bar(title: str, cleanup: contextlib.ExitStack) -> Progress:
     return update
 
 
-def _log_lines(title: str) -> Progress:
+def _log_lines(title: str) -> Bar:
     due = time.monotonic() + _LOG_AFTER
 
     def update(share: float, text: str) -> None:

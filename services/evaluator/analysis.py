@@ -21,7 +21,7 @@ def split_verses(text: str) -> list[Verse]:
 
 
 def describe_profile(reference: Reference, pronouncer: Pronouncer) -> Json:
-    body = reference.profile(pronouncer).body()
+    body = reference.profile(pronouncer).body() | {"novelty": reference.own_novelty}
     return {"artist": reference.artist, **body, "signature": signature(pronouncer, reference)}
 
 

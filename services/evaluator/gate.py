@@ -9,11 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from services.evaluator.originality import Originality
 from services.evaluator.scoring import Reference
-from shared.catalogues import Song, typical_verses
 from shared.coefficients import Array
-from shared.options import MIN_COPY
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import detect
 from shared.store import Json
@@ -25,7 +22,6 @@ _LOSS_MARGIN = 0.1  # nats a word
 _SEEN_MARGIN = 0.3  # on verses that a model has learned, where loss also measures how much it memorised
 _NOVELTY_MARGIN = 0.05
 _DENSITY_MARGIN = 0.04
-_OWN_VERSES = 50
 
 
 @dataclasses.dataclass(frozen=True)
@@ -67,21 +63,9 @@ def _loss(name: str, lines: list[list[float]]) -> Check:
     return _check(name, table[:, 1:], table[:, 0], np.subtract, _LOSS_MARGIN if name == "unseen_loss" else _SEEN_MARGIN)
 
 
-def _novelties(originality: Originality, verses: list[Verse]) -> list[float]:
-    return [originality.judge(verse, MIN_COPY)[0]["novelty"] for verse in verses]
-
-
-def own_novelty(songs: list[Song]) -> float | None:
-    """How novel the artist's verses are beside their other songs."""
-    if not (others := [song for number, song in enumerate(songs) if number % 10]):
-        return None
-    verses = typical_verses(songs[::10])
-    return round(float(np.mean(_novelties(Originality(others), verses[:: len(verses) // _OWN_VERSES + 1]))), 4)
-
-
 def _of_verses(written: list[list[Verse]], reference: Reference, pronouncer: Pronouncer, own: Json) -> list[Check]:
     """Both models wrote from the same seeds, and both are judged against the newer catalogue."""
-    novelty = np.array([_novelties(reference.originality, verses) for verses in written]).T
+    novelty = np.array([reference.originality.novelties(verses) for verses in written]).T
     density = np.array([[rhymes.density for rhymes in detect(verses, pronouncer)] for verses in written]).T
     weights = np.ones(len(novelty))
 
@@ -112,7 +96,7 @@ def _reason(check: Check, rival: int | None, own: Json) -> str:
 
 def judge(trial: Json, density: float, reference: Reference, pronouncer: Pronouncer) -> Json:
     """The verdict on a trial's model. `density` is the artist's own."""
-    own = {"density": density, "novelty": own_novelty(reference.songs)}
+    own = {"density": density, "novelty": reference.own_novelty}
     checks = [_loss(name, lines) for name, lines in trial["losses"].items() if lines]
     if trial["verses"]:
         checks += _of_verses(trial["verses"], reference, pronouncer, own)

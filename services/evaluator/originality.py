@@ -26,6 +26,9 @@ class Originality:
         coded = CodedVerses.of(verse_words(verse) for song in songs for verse in song.verses)
         self._similarity, self._copies = SimilarityIndex(coded), CopyIndex(coded)
 
+    def novelties(self, verses: list[Verse]) -> list[float]:
+        return [1 - self._similarity.nearest(verse_words(verse))[0] for verse in verses]
+
     def judge(self, verse: Verse, min_copy: int) -> tuple[Json, Json]:
         """A verse's scores, and its sources: the nearest song, and each copied run of `min_copy` words or more."""
         located = _located(verse)

@@ -2,16 +2,19 @@
 
 import functools
 import hashlib
+import statistics
 from importlib import metadata
 
 from services.evaluator.lexicon import artists_own
 from services.evaluator.originality import Originality
 from services.evaluator.profile import Profile
 from shared import coefficients
-from shared.catalogues import Song, artist_key
+from shared.catalogues import Song, artist_key, typical_verses
 from shared.phonetics.pronouncer import Pronouncer
 from shared.store import Json
 from shared.text import Verse
+
+_OWN_VERSES = 50
 
 
 class Reference:
@@ -25,6 +28,14 @@ class Reference:
     @functools.cached_property
     def originality(self) -> Originality:
         return Originality(self.songs)
+
+    @functools.cached_property
+    def own_novelty(self) -> float | None:
+        """How novel the artist's verses are beside their other songs."""
+        if not (others := [song for number, song in enumerate(self.songs) if number % 10]):
+            return None
+        verses = typical_verses(self.songs[::10])
+        return round(statistics.mean(Originality(others).novelties(verses[:: len(verses) // _OWN_VERSES + 1])), 4)
 
 
 @functools.cache

@@ -4,7 +4,9 @@ import functools
 
 from services.evaluator import analysis, promotion, rhyming, scoring
 from services.evaluator.written import score_written
+from shared import preferences
 from shared.catalogues import Catalogues
+from shared.language import LANGUAGES
 from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, Verdict
 from shared.phonetics import own
 from shared.phonetics.dictionary import dictionary
@@ -51,7 +53,9 @@ def profile(message: Json, progress: Progress) -> Json:
 def rhyme(message: Json, progress: Progress) -> Json:
     pronouncer = own.pronouncer(Store())
     words = _newest(message["artist"]).lexicon(pronouncer) if message["artist"] else None
-    return {"rhymes": rhyming.find_rhymes(message["phrase"], pronouncer, words, message["limit"], message["language"])}
+    saved = preferences.saved(Store(), message["artist"])["language"] if message["artist"] else LANGUAGES[0]
+    language = message["language"] or saved
+    return {"rhymes": rhyming.find_rhymes(message["phrase"], pronouncer, words, message["limit"], language)}
 
 
 @worker.handles(PROMOTE)

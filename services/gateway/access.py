@@ -11,7 +11,7 @@ from shared.exposure import has_tokens, is_loopback
 from shared.settings import settings
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
-OPEN = ("health", "api-docs")  # blueprints that tell nothing of lyrics or artists
+OPEN = ("health", "api-docs", "pad")  # blueprints that tell nothing of lyrics or artists
 # What a write token may do, by blueprint. All that is not here needs an admin token.
 _WRITE = {
     "writing": ("GET", "POST"),

@@ -55,6 +55,7 @@ class Profile(Schema):
     artist = fields.String(required=True)
     verses = fields.Integer(required=True)
     features = fields.Dict(fields.String(), fields.Nested(Feature), required=True)
+    novelty = fields.Float(required=True, allow_none=True, metadata=about("Of their verses, beside their other songs."))
     signature = fields.String(required=True)
 
 

@@ -12,6 +12,7 @@ from services.gateway import (
     health,
     jobs,
     operations,
+    pad,
     pronunciations,
     records,
     work,
@@ -47,6 +48,7 @@ def create_app() -> Flask:
     for module in (work, writing, analysis, jobs, records, exports, operations, pronunciations, health):
         api.register_blueprint(module.blueprint)
     api.complete()
+    app.register_blueprint(pad.blueprint)
     app.before_request(health.start_timer)
     app.before_request(access.screen)
     app.before_request(_screen_body)

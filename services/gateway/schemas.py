@@ -17,6 +17,12 @@ class WaitQuery(Schema):
     )
 
 
+class JobQuery(WaitQuery):
+    keep = fields.Boolean(
+        load_default=True, metadata=about("If false, a job that ends within `wait` leaves no record.")
+    )
+
+
 class ListQuery(Schema):
     limit = fields.Integer(load_default=20, validate=between(1, 1000))
 
@@ -82,6 +88,9 @@ class IngestResult(Schema):
 class JobProgress(Schema):
     share = fields.Float(required=True)
     doing = fields.String(required=True)
+    curve = fields.List(
+        fields.List(fields.Float()), metadata=about("Of a training: steps, each with its validation loss.")
+    )
 
 
 class JobSummary(Schema):

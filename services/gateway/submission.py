@@ -1,5 +1,6 @@
 """Turns a request into a job, and a job into a response."""
 
+import functools
 import hashlib
 import json
 import uuid
@@ -25,11 +26,23 @@ _LARGE = 100_000  # bytes
 _LOCATION = {"Location": {"description": "Where the job is.", "schema": {"type": "string"}}}
 
 
+def _forgetful(view: Callable[..., Reply]) -> Callable[..., Reply]:
+    @functools.wraps(view)
+    def answer(*arguments: Any, keep: bool, **options: Any) -> Reply:
+        record, status, headers = view(*arguments, **options)
+        if keep or record["status"] not in ENDED:
+            return record, status, headers
+        broker.jobs().drop(record["id"])
+        return record, status, {}
+
+    return answer
+
+
 def makes(blueprint: Blueprint, job: type[Schema]) -> Callable[[Callable[..., Reply]], Any]:
     def decorate(view: Callable[..., Reply]) -> Any:
-        view = blueprint.response(202, job, description="The job is under way.", headers=_LOCATION)(view)
+        view = blueprint.response(202, job, description="The job is under way.", headers=_LOCATION)(_forgetful(view))
         view = blueprint.alt_response(200, schema=job, description="The job has ended.", success=True)(view)
-        return blueprint.arguments(schemas.WaitQuery, location="query", as_kwargs=True)(view)
+        return blueprint.arguments(schemas.JobQuery, location="query", as_kwargs=True)(view)
 
     return decorate
 

@@ -18,7 +18,7 @@ from services.trainer.resuming import Keeper, Run
 from services.trainer.softmax import SampledLoss, full_loss
 from shared.checkpoints import Checkpoints
 from shared.errors import InternalError
-from shared.progress import PausedError, Progress
+from shared.progress import Curve, PausedError, Progress
 from shared.store import Json
 from shared.vocabulary import UNKNOWN
 
@@ -166,9 +166,9 @@ class Fitter:
             run.seconds = time.monotonic() - started
             return run.seconds / seconds
 
-        def report(share: float, doing: str) -> None:
+        def report(share: float, doing: str, curve: Curve = ()) -> None:
             try:
-                progress(share, doing)
+                progress(share, doing, run.curve)
             except PausedError:
                 if keeper:
                     keeper.save(run)

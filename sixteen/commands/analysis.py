@@ -9,24 +9,13 @@ from urllib.parse import quote
 
 import click
 
-from shared.errors import LimitError, SixteenError
-from shared.language import LANGUAGES
 from shared.options import MIN_COPY, RHYME_KINDS, RHYME_LIMIT
-from shared.settings import settings
 from shared.store import Json
 from sixteen import annotation
 from sixteen.client import Client, given
+from sixteen.commands.controls import language_option
+from sixteen.files import read_text
 from sixteen.output import counted, json_option, notice, show, table
-
-
-def _read(file: IO[bytes]) -> str:
-    from shared.decoding import decode  # slow to import
-
-    if len(content := file.read((limit := settings().max_analysis_bytes) + 1)) > limit:
-        raise LimitError(f"{file.name} is over {limit:,} bytes (SIXTEEN_MAX_ANALYSIS_BYTES). Analyze it in parts.")
-    if (text := decode(content)) is None or text.startswith("{\\rtf"):
-        raise SixteenError(f"{file.name} is not plain text. Save the lyrics as a .txt file.")
-    return text
 
 
 @click.command()
@@ -36,7 +25,7 @@ def _read(file: IO[bytes]) -> str:
 @json_option
 def analyze(file: IO[bytes], as_json: bool, **options: object) -> None:
     """Show how a text rhymes, and how original it is. FILE may be - for standard input."""
-    text = _read(file)
+    text = read_text(file)
     result = Client().run("Analyzing", "/v1/analyses", json=given(text=text, **options), timeout=120)
     if as_json:
         click.echo(json.dumps(result, indent=2))
@@ -83,7 +72,7 @@ def _describe_rhymes(result: Json) -> str:
 @click.argument("phrase", nargs=-1, required=True)
 @click.option("--artist", help="Put this artist's own words first.")
 @click.option("--limit", type=int, help=f"The most of each kind.  [default: {RHYME_LIMIT}]")
-@click.option("--language", type=click.Choice(LANGUAGES, case_sensitive=False), help="As for write.  [default: clean]")
+@language_option("the saved one of --artist, or clean")
 @json_option
 def rhymes(phrase: tuple[str, ...], as_json: bool, **options: object) -> None:
     """Find perfect, slant and multi-word rhymes for a word or a phrase."""

@@ -8,6 +8,7 @@ from shared.errors import SixteenError
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands.lyrics import show_report
+from sixteen.commands.preferences import set_preferences
 from sixteen.commands.training import describe_training
 from sixteen.output import counted, inert, json_option, notice, show, table
 
@@ -21,11 +22,11 @@ def _describe_artists(result: Json) -> str:
     return table(("artist", "songs", "words", "catalogue", "model"), rows)
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, commands=[set_preferences])
 @json_option
 @click.pass_context
 def artists(context: click.Context, as_json: bool) -> None:
-    """List the artists, give one an alias, or delete one."""
+    """List the artists, set defaults or an alias for one, or delete one."""
     if not context.invoked_subcommand:
         show(Client().json("GET", "/v1/artists"), as_json, _describe_artists)
 

@@ -36,7 +36,7 @@ def demo(as_json: bool) -> None:
     result |= client.run("Answering", "/v1/responses", json={"artist": DEMO_ARTIST, "challenge": _CHALLENGE})
     show(result, as_json, _describe)
     notice(
-        "\nFor your own voice:\n"
+        f"\nFor your own voice, open the writing pad at {client.url} and drop your songs on it. Or:\n"
         '  sixteen ingest FOLDER --artist "Your Name"\n'
         "  sixteen train\n"
         "  sixteen write\n"

@@ -4,7 +4,6 @@ import click
 
 from shared.store import Json
 from sixteen.client import Client, given
-from sixteen.commands.catalogues import artists
 from sixteen.commands.controls import language_option
 from sixteen.output import json_option, show
 
@@ -13,7 +12,7 @@ def _describe(saved: Json) -> str:
     return f"{saved['artist']}\nlanguage: {saved['language']}\nbanned: {', '.join(saved['ban']) or 'nothing'}"
 
 
-@artists.command("set")
+@click.command("set")
 @click.option("--artist", help="Needed where there are several.")
 @language_option("as it is")
 @click.option("--ban", multiple=True, metavar="WORDS", help="Words or phrases never to write, parted by commas.")

@@ -10,7 +10,6 @@ from shared.options import WRITE_ENGINES, NextOptions
 from shared.store import Json
 from shared.structure import HOOK, USUAL_LINES, VERSE
 from sixteen.client import Client, given
-from sixteen.commands import preferences, responding
 from sixteen.commands.controls import steering_options
 from sixteen.files import read_text
 from sixteen.output import counted, json_option, notice, show
@@ -98,7 +97,3 @@ def rewrite(draft: IO[bytes], as_json: bool, **options: object) -> None:
     show(result, as_json, lambda result: "\n\n\n".join("\n".join(verse["lines"]) for verse in result["verses"]))
     for verse in [] if as_json else result["verses"]:
         notice(_footer([verse]))
-
-
-COMMANDS = [write, next_line, rewrite, responding.respond, responding.battle]
-PREFERENCES = preferences.set_preferences

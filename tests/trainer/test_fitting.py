@@ -47,7 +47,7 @@ def test_training_with_no_time_left_takes_the_fewest_steps(text):
 
 @pytest.mark.parametrize("phase", ["epoch 2", "cooling"])
 def test_a_paused_fit_goes_on_from_its_checkpoint(text, store, phase):
-    def pause(share, doing):
+    def pause(share, doing, curve=()):
         if doing.startswith(phase):
             raise PausedError
 

@@ -71,7 +71,7 @@ def test_a_new_base_records_its_catalogues_and_serves_only_after_retraining(trai
 
 
 def test_cancelled_training_saves_nothing(trained_copy):
-    def cancel(share, doing):
+    def cancel(share, doing, curve=()):
         if share > 0:
             raise InterruptedError
 
@@ -103,7 +103,7 @@ def test_a_base_that_learned_from_a_deleted_artist_is_replaced(trained_copy, sam
 
 
 def test_a_job_that_runs_again_makes_no_second_model(trained_copy):
-    def die(share, doing):
+    def die(share, doing, curve=()):
         if doing == "inducing the grammar":
             raise InterruptedError
 

@@ -15,7 +15,7 @@ from torch import Tensor
 from services.trainer.responses.biparsing import UNPRUNED, Band, inside_outside
 from services.trainer.responses.bitext import EMPTY, Bitext
 from shared.coefficients import Array
-from shared.progress import Progress, silent
+from shared.progress import Curve, Progress, silent
 from shared.store import Json
 from shared.transduction.packing import PAD
 from shared.transduction.rules import RuleCounts
@@ -176,25 +176,25 @@ def induce(
     """The counts of a grammar over a vocabulary of `words`, and a report."""
     started = time.monotonic()
     induction = Induction(text, prior or RuleCounts.none(words), words, schedule, device)
-    curve: list[float] = []
+    passes: list[float] = []
     stopped = "passes"
 
-    def report(share: float, doing: str) -> None:
+    def report(share: float, doing: str, curve: Curve = ()) -> None:
         spent = (time.monotonic() - started) / max(seconds, 1e-3)
-        progress(min(1.0, max(spent, (len(curve) + share) / schedule.max_passes)), doing)
+        progress(min(1.0, max(spent, (len(passes) + share) / schedule.max_passes)), doing)
 
-    while len(curve) < schedule.max_passes:
+    while len(passes) < schedule.max_passes:
         if (likelihood := induction.one_pass(started + seconds, report)) is None:
             stopped = "time"
             break
-        curve.append(likelihood)
-        if len(curve) > 1 and curve[-1] - curve[-2] < schedule.tolerance:
+        passes.append(likelihood)
+        if len(passes) > 1 and passes[-1] - passes[-2] < schedule.tolerance:
             stopped = "converged"
             break
     return induction.counts(), {
         "selected_pairs": 2 * len(text.pairs),
         "pairs": 2 * len(induction.text.pairs),
-        "likelihood": curve,
+        "likelihood": passes,
         "stopped": stopped,
         "seconds": round(time.monotonic() - started, 2),
         "device": device.type,
