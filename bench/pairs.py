@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from experiments.wu.detector import agreement, hmm_agreement
 from scripts.fitting.gold import Marked, read_gold
-from services.ingest.hmm.detector import parse_unseen
-from services.ingest.pair_selection import select, stanza_pairs
+from services.ingest.pair_selection import select
 from services.ingest.pipeline import ingest_folder
 from shared.coefficients import Array
 from shared.phonetics.pronouncer import Pronouncer
@@ -20,14 +20,6 @@ from shared.store import Store
 from shared.text import Verse
 
 _SMALL = 10  # songs
-
-
-def _counts(gold: list[Marked], found: Array) -> Array:
-    """Hits, pairs found and pairs marked. The marked verses come first among those that `found` counts through."""
-    starts = np.cumsum([0, *(len(verse.lines) for verse in gold)]).tolist()
-    true = {(start + i, start + j) for verse, start in zip(gold, starts, strict=False) for i, j in verse.end_rhymes()}
-    ours = {(i, j) for i, j in found.tolist() if j < starts[-1]}
-    return np.array([len(ours & true), len(ours), len(true)])
 
 
 def _row(name: str, counts: Array) -> None:
@@ -39,7 +31,7 @@ def _selections(title: str, catalogues: list[list[Marked]], others: list[Verse])
     totals: dict[str, Array] = defaultdict(lambda: np.zeros(3, int))
     for gold in catalogues:
         for name, pairs in select([verse.lines for verse in gold] + others, Pronouncer()).items():
-            totals[name] += _counts(gold, pairs)
+            totals[name] += agreement(gold, pairs).sum(1)
     for name, counts in totals.items():
         _row(f"{title}: {name}", counts)
 
@@ -53,8 +45,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         verses = [verse for song in ingest_folder(Store(Path(folder)), arguments.rap) for verse in song.verses]
 
-    back = parse_unseen(verses, [verse.lines for verse in gold])
-    _row("The HMM, trained on the corpus", _counts(gold, stanza_pairs(np.arange(len(back)) - back)))
+    _row("The HMM, trained on the corpus", hmm_agreement(verses, gold).sum(1))
     songs = list(dict.fromkeys(verse.song for verse in gold))
     tens = [songs[start : start + _SMALL] for start in range(0, len(songs), _SMALL)]
     _selections("Ten songs", [[verse for verse in gold if verse.song in ten] for ten in tens], [])

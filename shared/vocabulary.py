@@ -40,6 +40,11 @@ def key(token: str) -> str:
     return _APOSTROPHE_LEFT_OUT.get(folded, folded)
 
 
+def line_words(line: str) -> list[str]:
+    """As the papers' models read it, without its pauses."""
+    return [key(token) for token in split(line) if token != ","]
+
+
 @dataclasses.dataclass(frozen=True)
 class Vocabulary:
     """Three lists indexed by token: the spelling to show, its syllables, and how often the model's text had it."""

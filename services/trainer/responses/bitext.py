@@ -13,7 +13,7 @@ from shared.options import DISFLUENCIES, SELECTIONS
 from shared.pairs import fluent, selected
 from shared.store import Json
 from shared.transduction.packing import PAD, extend
-from shared.vocabulary import LINE, UNKNOWN, VERSE, Vocabulary, key, split
+from shared.vocabulary import LINE, UNKNOWN, VERSE, Vocabulary, line_words
 
 MAX_LINE = 40  # words. A pair with a longer line is not learned from
 EMPTY = VERSE  # stands for ε, as no line has this mark in it
@@ -45,7 +45,7 @@ class Bitext:
             songs += own
             lines += [line for song in own for verse in song.verses for line in verse]
         held = {line for song in hold_out(songs)[1] for verse in song.verses for line in verse}
-        said = [fluent([key(token) for token in split(line) if token != ","], disfluency) for line in lines]
+        said = [fluent(line_words(line), disfluency) for line in lines]
         tokens = np.array([vocabulary.index.get(word, UNKNOWN) for line in said for word in line], np.uint16)
         lengths, every = np.array([len(line) for line in said]), np.concatenate(pairs)
         return cls(tokens, lengths, np.array([line in held for line in lines]), every[lengths[every].all(1)])

@@ -24,7 +24,9 @@ from shared.store import Json, Store, read_manifest
 from shared.transduction.cube_pruning import CubeDecoder
 from shared.transduction.language_model import LanguageModel, NGrams
 from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_entry, model_entry
+from shared.transduction.phrase_table import PhraseTable
 from shared.transduction.rules import RuleCounts, Scorer, open_rules
+from shared.transduction.search import Decoder, Weights
 from shared.transduction.stack_decoding import StackDecoder
 from shared.vocabulary import Vocabulary
 
@@ -83,8 +85,19 @@ class ResponseFitter:
                     raise ConflictError("An artist was deleted while their lyrics were being learned. Train again.")
                 self.store.publish(draft, f"{owner}/{name}", manifest)
 
-    def _shared(self, work: _Work, name: str) -> Path:
-        return self.store.folder(f"{base_entry(work.base['version'])}/{name}")
+    def decoder(self, base: Json, engine: str) -> Decoder:
+        """Of a base that has been fitted, adapted to no artist."""
+        weights = self.store.manifest(f"{base_entry(base['version'])}/{engine}")["weights"]
+        if engine == ITG:
+            return self._cube_decoder(base, weights)
+        return StackDecoder([PhraseTable.load(self._shared(base, PBSMT))], self._base_language(base), weights)
+
+    def _cube_decoder(self, base: Json, weights: Weights | None = None) -> Decoder:
+        scorer = Scorer(open_rules(self._shared(base, GRAMMAR)), RuleCounts.none(base["shape"]["words"]))
+        return CubeDecoder(scorer, self._base_language(base), weights)
+
+    def _shared(self, base: Json, name: str) -> Path:
+        return self.store.folder(f"{base_entry(base['version'])}/{name}")
 
     def _text(self, versions: dict[str, int], owner: str) -> tuple[Bitext, int]:
         """Of some catalogues, in the vocabulary of a base or a model; and the size of that."""
@@ -118,17 +131,17 @@ class ResponseFitter:
         return manifest | {"parity": check_parity(work.draft, counts, RuleCounts.none(len(counts.singletons)))}
 
     def _artist_grammar(self, work: _Work) -> Json:
-        (text, words), folder = self._artist_text(work), self._shared(work, GRAMMAR)
+        (text, words), folder = self._artist_text(work), self._shared(work.base, GRAMMAR)
         base = RuleCounts.load(folder)
         own, report = induce(text, words, self.device, _ADAPTING, base, work.seconds(), work.progress)
         own.save(work.draft)
         return self._choices() | {"training": report, "parity": check_parity(folder, base, own)}
 
     def _base_text(self, work: _Work) -> tuple[Bitext, int]:
-        return Bitext.load(self._shared(work, GRAMMAR)), work.base["shape"]["words"]
+        return Bitext.load(self._shared(work.base, GRAMMAR)), work.base["shape"]["words"]
 
-    def _base_language(self, work: _Work) -> LanguageModel:
-        return LanguageModel([(1, NGrams.load(self._shared(work, LANGUAGE_MODEL)))], work.base["shape"]["words"])
+    def _base_language(self, base: Json) -> LanguageModel:
+        return LanguageModel([(1, NGrams.load(self._shared(base, LANGUAGE_MODEL)))], base["shape"]["words"])
 
     def _base_ngrams(self, work: _Work) -> Json:
         text, words = self._base_text(work)
@@ -138,12 +151,11 @@ class ResponseFitter:
     def _artist_ngrams(self, work: _Work) -> Json:
         text, words = self._artist_text(work)
         fit_ngrams(text, words).save(work.draft)
-        return {"words": words, "share": artists_share(NGrams.load(self._shared(work, LANGUAGE_MODEL)), text, words)}
+        shared = NGrams.load(self._shared(work.base, LANGUAGE_MODEL))
+        return {"words": words, "share": artists_share(shared, text, words)}
 
     def _base_itg(self, work: _Work) -> Json:
-        text, words = self._base_text(work)
-        scorer = Scorer(open_rules(self._shared(work, GRAMMAR)), RuleCounts.none(words))
-        return tune(CubeDecoder(scorer, self._base_language(work)), text, work.deadline, work.progress)
+        return tune(self._cube_decoder(work.base), self._base_text(work)[0], work.deadline, work.progress)
 
     def _base_phrases(self, work: _Work) -> Json:
         text, words = self._base_text(work)
@@ -151,7 +163,7 @@ class ResponseFitter:
         aligned = align(learned, words, None, part(work.progress, 0, 0.25))
         table = fit_phrases(aligned, words, part(work.progress, 0.25, 0.5))
         table.save(work.draft)
-        decoder = StackDecoder([table], self._base_language(work))
+        decoder = StackDecoder([table], self._base_language(work.base))
         return {"pairs": 2 * len(learned.pairs)} | tune(decoder, text, work.deadline, part(work.progress, 0.5, 1))
 
     def _artist_phrases(self, work: _Work) -> Json:
