@@ -47,9 +47,7 @@ class Promotions:
     def damage(self, artist: str, version: int) -> str | None:
         """What is wrong with the files that a model needs, if anything."""
         try:
-            self.store.verify(entry := self._entry(artist, "models", version))
-            for part in self.store.names(entry):
-                self.store.verify(f"{entry}/{part}")
+            self.models.verify(artist, version)
             self.store.verify(f"bases/{self.models.manifest(artist, version)['base']}")
         except DamagedError as error:
             return str(error)
@@ -86,9 +84,12 @@ class Promotions:
             versions = self.models.numbers(artist)
             kept = {*versions[-settings().keep_models :], self.models.promoted(artist), self.previous(artist)}
             for version in versions:
-                if version in kept:
-                    needed.add(self.models.manifest(artist, version)["base"])
-                else:
+                if version not in kept:
                     self.store.remove(self._entry(artist, "models", version))
+                    continue
+                try:
+                    needed.add(self.models.manifest(artist, version)["base"])
+                except DamagedError:  # it could be any
+                    needed.update(bases)
         for base in set(bases[:-_KEPT_BASES]) - needed:
             self.store.remove(f"bases/{base}")

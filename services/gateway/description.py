@@ -35,12 +35,15 @@ class DescribedApi(Api):  # type: ignore[misc]
         if "202" in operation["responses"]:
             operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
         content = operation.get("requestBody", {}).get("content", {})
-        if form := content.get("multipart/form-data"):  # it would have the files alone
+        if form := content.get("multipart/form-data"):  # the library gives its other fields as OpenAPI 2 did
+            operation["parameters"] = [one for one in operation["parameters"] if one["in"] != "formData"]
             self.spec.components.schema("UploadForm", schema=schemas.UploadForm)
             form["schema"] = {"$ref": "#/components/schemas/UploadForm"}
         if body := content.get("application/json"):
             schema = self.spec.components.schemas[body["schema"]["$ref"].rpartition("/")[2]]
             operation["requestBody"]["required"] = bool(schema.get("required"))
+            for field in schema["properties"].values():
+                field.get("items", {}).pop("default", None)  # a list's items have none, whatever their field says
 
     def complete(self) -> None:
         """Once every blueprint is registered."""
