@@ -8,7 +8,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from shared.catalogues import MAX_NAME
 from shared.language import LANGUAGES
-from shared.options import ENGINES, MIN_COPY, RHYME_LIMIT
+from shared.options import ENGINES, LSTM_FREE, MIN_COPY, RHYME_LIMIT, UNCONSTRAINED_ENGINES
 from shared.settings import settings
 from shared.store import Json
 from shared.text import split_lines
@@ -89,11 +89,21 @@ class TrainRequest(Schema):
     base = Flag(load_default=False, metadata=about("Train a new base on all the catalogues."))
     minutes = _minutes()
     engine = fields.String(load_default=ENGINES[0], validate=validate.OneOf(ENGINES))
+    weight_noise = fields.Float(
+        load_default=None, validate=between(0, 1), metadata=about("Its standard deviation, for lstm-free.")
+    )
 
     @validates_schema
     def _one_target(self, request: dict[str, Any], **_: Any) -> None:
         if request["base"] and request["artist"]:
             raise ValidationError("A base learns from every artist, so leave out either base or artist.", "base")
+
+    @validates_schema
+    def _engine_fits(self, request: dict[str, Any], **_: Any) -> None:
+        if request["base"] and request["engine"] in UNCONSTRAINED_ENGINES:
+            raise ValidationError(f"{request['engine']} learns from one artist alone. Leave out base.", "engine")
+        if request["weight_noise"] is not None and request["engine"] != LSTM_FREE:
+            raise ValidationError(f"It is for the engine {LSTM_FREE}. Name that, or leave it out.", "weight_noise")
 
 
 def _analyzable(text: str) -> None:

@@ -1,16 +1,18 @@
 """What can be asked of a verse or an analysis, and the defaults."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from shared.runs import MAX_COPY
 from shared.structure import VERSE
 
-WRITE_ENGINES = ("lstm",)
+LSTM_FREE, NGRAM = UNCONSTRAINED_ENGINES = ("lstm-free", "ngram")
+WRITE_ENGINES = ("lstm", *UNCONSTRAINED_ENGINES)
 RESPONSE_ENGINES = ("fused", "itg", "pbsmt")
 ENGINES = WRITE_ENGINES + RESPONSE_ENGINES
 SELECTIONS = ("phonetic-hmm", "hmm", "hmm-adjacent", "adjacent")  # of pairs; here and below, the default first
 DISFLUENCIES = ("correct", "filter")
+ORDER, MAX_ORDER = 3, 1000  # of `ngram`: a token, and those before it that it depends on
 SYLLABLES = 4, 24
 MAX_DEPTH = 8
 SLANT_DEPTH = 6  # a longer chain of vowels is heard as a rhyme only if it ends on a perfect one
@@ -43,6 +45,20 @@ class WriteOptions(Controls):
     structure: str = VERSE
     lines: int | None = None
     first_line: str | None = None
+    order: int | None = None
+
+
+def unmet(request: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """Each of the `WriteOptions` that is set though its engine cannot meet it, and what to say."""
+    engine = request["engine"]
+    if request["order"] and engine != NGRAM:
+        yield "order", f"The engine {engine} has no --order. Leave it out, or use {NGRAM}."
+    if engine in UNCONSTRAINED_ENGINES:
+        asked = [
+            name for name in ("scheme", "syllables", "rhyme_depth", "topic", "include", "end_word") if request[name]
+        ]
+        for name in asked + ["structure"] * (request["structure"] != VERSE):
+            yield name, f"The engine {engine} cannot meet --{name.replace('_', '-')}. Leave it out, or use lstm."
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -18,11 +18,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 
 from shared.coefficients import Array
 from shared.errors import UnavailableError
 from shared.models import GRAPHS
+from shared.vocabulary import NO_BUDGET
 
 ADAPTER = ("style", "own_words", "bias", "gates_down", "gates_up", "out_down", "out_up")
 INPUTS = ("token", "budget", "h", "c", "steer", *ADAPTER)
@@ -35,6 +37,18 @@ MASKED = -1e4
 Step = Callable[[dict[str, Array]], list[Array]]
 
 _CUDA = "CUDAExecutionProvider"
+
+
+def blank_inputs(adapter: dict[str, Array], rows: int) -> dict[str, Array]:
+    """For lines that have read nothing, with no budget and no steering."""
+    state = np.zeros((rows, len(adapter["out_down"])), np.float32)
+    return adapter | {
+        "token": np.zeros(rows, np.int64),
+        "budget": np.full(rows, NO_BUDGET, np.int64),
+        "h": state,
+        "c": state.copy(),
+        "steer": np.zeros_like(adapter["bias"][None]),
+    }
 
 
 def load_graph(path: Path, provider: str = "CPUExecutionProvider") -> Any:

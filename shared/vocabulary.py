@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from shared.models import VOCABULARY
-from shared.text import TYPED_WORD, fold
+from shared.text import TYPED_WORD, fold, words
 
 UNKNOWN, VERSE, LINE, COMMA = range(4)
 MARKS = ["<unknown>", "<verse>", "<line>", ","]
@@ -38,6 +38,11 @@ def key(token: str) -> str:
     """What the spellings of one word share: Runnin' and runnin, Im and I'm."""
     folded = fold(token).strip("'")
     return _APOSTROPHE_LEFT_OUT.get(folded, folded)
+
+
+def held_words(spelling: str) -> set[str]:
+    """The words in a token, without their apostrophes: money is in money's and in money-maker."""
+    return {form for word in words(spelling) for form in (word.replace("'", ""), word.partition("'")[0])}
 
 
 def line_words(line: str) -> list[str]:

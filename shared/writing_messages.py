@@ -6,7 +6,17 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from shared.errors import SixteenError
 from shared.messages import Task, about, artist_field, between
-from shared.options import MAX_DEPTH, RESPONSE_ENGINES, SYLLABLES, WRITE_ENGINES, Controls, NextOptions
+from shared.options import (
+    MAX_DEPTH,
+    MAX_ORDER,
+    ORDER,
+    RESPONSE_ENGINES,
+    SYLLABLES,
+    WRITE_ENGINES,
+    Controls,
+    NextOptions,
+    unmet,
+)
 from shared.schemes import rhyme_groups
 from shared.settings import settings
 from shared.store import Json
@@ -58,16 +68,23 @@ def _check_scheme(request: Json, lines: int) -> None:
 
 class WriteRequest(_Steered):
     engine = fields.String(load_default=WRITE_ENGINES[0], validate=validate.OneOf(WRITE_ENGINES))
-    lines = limited(None, "max_verse_lines", "In each verse, 16 if left out. Where there is only a hook, in that.")
+    lines = limited(
+        None,
+        "max_verse_lines",
+        "In each verse, or in a hook by itself. If left out, lstm writes 16 and the other engines choose.",
+    )
     structure = fields.String(
         load_default=VERSE,
         validate=validate.Length(max=1000),
         metadata=about("Such as hook, or verse,hook,verse:8,hook."),
     )
     first_line = Words(load_default=None, metadata=about("It comes back as typed."))
+    order = whole(None, 1, MAX_ORDER, f"Of the engine ngram, {ORDER} if left out.")
 
     @validates_schema
     def _fits(self, request: Json, **_: Any) -> None:
+        if refused := {name: [reason] for name, reason in unmet(request)}:
+            raise ValidationError(refused)
         try:
             parts, limits = sections(request["structure"], request["lines"]), settings()
         except SixteenError as error:

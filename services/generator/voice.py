@@ -26,8 +26,7 @@ from shared.settings import settings
 from shared.step import HEAD, OUTPUTS, Step, open_session
 from shared.stock import load_stock
 from shared.store import Json, Store, read_manifest
-from shared.text import words
-from shared.vocabulary import UNKNOWN, Vocabulary
+from shared.vocabulary import UNKNOWN, Vocabulary, held_words
 
 # What a few songs teach about grammar is mostly noise. Those changes to the base count half at this many words.
 _TRUSTED = 20_000
@@ -69,7 +68,7 @@ class Voice:
         self, manifest: Json, base: LoadedBase, songs: list[list[str]], pronouncer: Pronouncer, models: Models
     ) -> None:
         """`songs` holds the words of each song that the model was adapted to."""
-        self.manifest, self.base, self._models = manifest, base, models
+        self.manifest, self.base, self.models = manifest, base, models
         folder = models.folder(manifest["artist"], manifest["version"])
         self.decoder = functools.cache(functools.partial(load_decoder, models, manifest))
         self.vocabulary = Vocabulary.load(folder)
@@ -105,16 +104,15 @@ class Voice:
 
     @functools.cached_property
     def grammar(self) -> Grammar:
-        return load_grammar(self._models, self.manifest)
+        return load_grammar(self.models, self.manifest)
 
     @functools.cached_property
     def holding(self) -> dict[str, list[int]]:
-        """The tokens that have each word in them, without its apostrophes: money is in money's and in money-maker."""
+        """The tokens that have each word in them."""
         tokens = defaultdict(list)
         for token, spelling in enumerate(self.vocabulary.spellings):
-            for word in words(spelling):
-                for form in {word.replace("'", ""), word.partition("'")[0]}:
-                    tokens[form].append(token)
+            for word in held_words(spelling):
+                tokens[word].append(token)
         return dict(tokens)
 
 

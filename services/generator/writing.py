@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterator
 
 from services.generator.lstm import drafts, songs
+from services.generator.unconstrained import engines as unconstrained
 from services.generator.voice import Voice
+from shared.errors import SixteenError
 from shared.models import model_id
-from shared.options import Controls, NextOptions, RewriteOptions, WriteOptions
+from shared.options import LSTM_FREE, NGRAM, Controls, NextOptions, RewriteOptions, WriteOptions, unmet
 from shared.progress import Progress, silent
 from shared.store import Json
 from shared.structure import sections
 from shared.text import Verse, split_lines
 
-ENGINES: dict[str, Callable[[Voice, WriteOptions, int], list[Verse]]] = {"lstm": songs.write}
+ENGINES: dict[str, Callable[[Voice, WriteOptions, int], list[Verse]]] = {
+    "lstm": songs.write,
+    LSTM_FREE: unconstrained.write,
+    NGRAM: unconstrained.write,
+}
 
 
 def _seeds(voice: Voice, options: Controls, progress: Progress) -> Iterator[Json]:
@@ -23,6 +29,8 @@ def _seeds(voice: Voice, options: Controls, progress: Progress) -> Iterator[Json
 
 def write_verses(voice: Voice, options: WriteOptions, progress: Progress = silent) -> list[Json]:
     """The sections of one song share a seed."""
+    for _, reason in unmet(vars(options)):
+        raise SixteenError(reason)
     parts = sections(options.structure, options.lines)
     return [
         {"lines": lines, "kind": part.kind, **source}

@@ -15,7 +15,7 @@ from services.trainer.step_graph import StepGraph, head
 from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import HEAD, INPUTS, MASKED, OUTPUTS, load_graph
+from shared.step import HEAD, INPUTS, MASKED, OUTPUTS, blank_inputs, load_graph
 
 # The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
 TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}
@@ -35,21 +35,15 @@ def no_adapter(base: Network) -> Adapter:
     return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank=2)
 
 
-def _feeds(base: Network, adapter: Adapter) -> dict[str, Array]:
+def adapter_inputs(base: Network, adapter: Adapter) -> dict[str, Array]:
+    """With which the graph scores every word."""
     arrays = adapter_arrays(adapter)
     arrays["own_words"] = np.concatenate([base.embedding[head(base) :].detach().numpy(), arrays["own_words"]])
-    state = np.zeros((_ROWS, base.shape.hidden), np.float32)
-    return arrays | {
-        "token": np.zeros(_ROWS, np.int64),
-        "budget": np.zeros(_ROWS, np.int64),
-        "h": state,
-        "c": state.copy(),
-        "steer": np.zeros_like(arrays["bias"][None]),
-    }
+    return arrays
 
 
 def export_graphs(base: Network, folder: Path) -> None:
-    feeds = _feeds(base, no_adapter(base))
+    feeds = blank_inputs(adapter_inputs(base, no_adapter(base)), _ROWS)
     axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
     axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
     axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
@@ -92,7 +86,7 @@ def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) ->
 
     report = {}
     for device, name in GRAPHS.items():
-        session, feeds, distances = load_graph(folder / name), _feeds(base, adapter), []
+        session, feeds, distances = load_graph(folder / name), blank_inputs(adapter_inputs(base, adapter), _ROWS), []
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
             feeds |= {"token": token, "budget": budget}
             feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", "distribution"], feeds)

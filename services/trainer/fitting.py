@@ -37,6 +37,8 @@ class Recipe:
     steps: int = 32  # of backpropagation through time
     max_epochs: float = 60
     patience: int = 2  # checks without progress, and epochs: within one, the loss wanders by more than it falls
+    clip_values: bool = False  # each of the gradient's to [-1, 1], as Potash et al. do, and not its norm to 1
+    full_softmax: bool = False  # on a CPU too
 
 
 @torch.no_grad()
@@ -80,7 +82,10 @@ class Fitter:
     def steps(self, corpus: Corpus) -> Iterator[None]:
         """Takes one step of the optimiser each time it is advanced."""
         words = len(self.weights().bias)
-        loss_of = full_loss if self.on_gpu else SampledLoss(corpus, words, self.batch_tokens)
+        loss_of = (
+            full_loss if self.on_gpu or self.recipe.full_softmax else SampledLoss(corpus, words, self.batch_tokens)
+        )
+        clip = nn.utils.clip_grad_value_ if self.recipe.clip_values else nn.utils.clip_grad_norm_
         state = self.network.blank_state(self.recipe.rows)
 
         def learn(batch: Batch) -> None:
@@ -91,7 +96,7 @@ class Fitter:
             self.optimizer.zero_grad()
             self.scaler.scale(loss).backward()
             self.scaler.unscale_(self.optimizer)
-            nn.utils.clip_grad_norm_(self.parameters, 1.0)
+            clip(self.parameters, 1.0)
             self.scaler.step(self.optimizer)
             self.scaler.update()
             for old, new in zip(state, reached, strict=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from shared.catalogues import Song
 from shared.phonetics.dictionary import in_dictionary
 from shared.phonetics.pronouncer import Pronouncer
+from shared.verse_tokens import END_VERSE, STRUCTURE
 from shared.vocabulary import COMMA, LINE, MARKS, VERSE, Vocabulary, key, split
 
 _MAX_WORD = 24  # characters; a longer one is a held note or an address
@@ -51,6 +52,13 @@ class Lexicon:
         if "'" in word and "'" not in spelling:  # dont
             return word
         return spelling.lower() if spelling.isupper() and len(word) > 3 and in_dictionary(word) else spelling
+
+    def closed(self) -> Vocabulary:
+        """Potash et al.'s: every word of the songs, and no other. Their models are told no syllables."""
+        words = [word for word, _ in self.counts.most_common() if word not in MARKS]
+        counts = [self.counts[word] for word in [*STRUCTURE, *words]]
+        counts[COMMA], counts[END_VERSE] = 0, counts[VERSE]
+        return Vocabulary([*STRUCTURE, *map(self.spelling, words)], [0] * len(counts), counts)
 
     def vocabulary(self, limit: int, base: Vocabulary | None = None) -> Vocabulary:
         """A base's words, then up to `limit` more. A new base takes a word seen once only if the dictionary has it."""

@@ -17,11 +17,11 @@ worker = Worker("trainer")
 app = worker.app
 
 
-def _trainer() -> "Trainer":
+def _trainer(weight_noise: float | None = None) -> "Trainer":
     # Imported late: torch costs seconds, for which a worker that had not started would be missed.
     from services.trainer.training import Trainer
 
-    return Trainer(Store(), settings().device, current_job())
+    return Trainer(Store(), settings().device, current_job(), weight_noise)
 
 
 def _to_gate(result: Json, progress: Progress) -> Next:
@@ -36,12 +36,13 @@ def _to_gate(result: Json, progress: Progress) -> Next:
 
 @worker.handles(TRAIN)
 def train(message: Json, progress: Progress) -> Next:
+    trainer = _trainer(message["weight_noise"])
     how = message["minutes"], progress, message["engine"]
     if message["base"]:
-        return _to_gate(_trainer().train_base(*how), progress)
+        return _to_gate(trainer.train_base(*how), progress)
     if message["artist"]:
-        return _to_gate(_trainer().train_artist(message["artist"], *how), progress)
-    return _to_gate(_trainer().train_changed(*how), progress)
+        return _to_gate(trainer.train_artist(message["artist"], *how), progress)
+    return _to_gate(trainer.train_changed(*how), progress)
 
 
 @worker.handles(RETRAIN)

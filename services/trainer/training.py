@@ -9,12 +9,13 @@ from services.trainer.adaptation import adapt
 from services.trainer.bases import SHIPPED_BASE, export_base, fit_base, load_base, save_base
 from services.trainer.hardware import choose_device
 from services.trainer.responses.fitting import ResponseFitter
+from services.trainer.unconstrained.fitting import UnconstrainedFitter
 from shared import language
 from shared.catalogues import Catalogues, Song, too_little
 from shared.checkpoints import Checkpoints
 from shared.errors import ConflictError, DiskFullError, SixteenError, UnavailableError, explained
 from shared.models import RUNS, Models
-from shared.options import RESPONSE_ENGINES
+from shared.options import RESPONSE_ENGINES, UNCONSTRAINED_ENGINES
 from shared.progress import Progress, StopError, part, silent
 from shared.promotions import Promotions
 from shared.store import Json, Store, read_manifest
@@ -44,13 +45,16 @@ def _responding(*engines: str) -> list[str]:
 
 
 class Trainer:
-    def __init__(self, store: Store, device: str = "auto", job: str | None = None) -> None:
+    def __init__(
+        self, store: Store, device: str = "auto", job: str | None = None, weight_noise: float | None = None
+    ) -> None:
         """Given the `job` that it works for, it goes on from whatever an interrupted run of that job had done."""
         self.store, self.catalogues, self.models = store, Catalogues(store), Models(store)
         self.device = choose_device(device)
         self.job, self.checkpoints = job, Checkpoints(store, job) if job else None
         self.promotions = Promotions(store)
         self.responses = ResponseFitter(store, self.device)
+        self.unconstrained = UnconstrainedFitter(store, self.device, weight_noise, self.checkpoints)
 
     def _songs(self, catalogue: Json) -> list[Song]:
         return self.catalogues.songs(catalogue["artist"], catalogue["version"])
@@ -102,9 +106,8 @@ class Trainer:
         """A new model, with every engine that the one now serving has."""
         artist, folder = catalogue["artist"], self.models.base_folder(base["version"])
         seconds, serving = 60 * (minutes or ARTIST_MINUTES), self.models.promoted(artist)
-        had = [
-            name for name in PARTS if serving and is_trained(self.store, {"artist": artist, "version": serving}, name)
-        ]
+        last = {"artist": artist, "version": serving} if serving else None
+        engines = [engine, *(name for name in PARTS if last and is_trained(self.store, last, name))]
         lineage = {"artist": artist, "base": base["version"], "catalogue": catalogue["version"]}
         deadline, most = time.monotonic() + seconds, 1 - _RESPONDING
         if not (model := self._already_made(self.models.versions(artist))):
@@ -114,7 +117,8 @@ class Trainer:
                 self.catalogues.find(artist)  # raises if they were deleted meanwhile
                 model = self.models.add(draft, lineage | fitted | {"job": self.job})
         base = self.store.manifest(base_entry(model["base"]))  # an interrupted run may have had an older one
-        self.responses.fit(base, model, _responding(engine, *had), deadline, part(progress, most, 1))
+        self.responses.fit(base, model, _responding(*engines), deadline, part(progress, most, 1))
+        self.unconstrained.fit(model, last, engines, seconds, progress)
         return model
 
     def _is_outdated(self, catalogue: Json, base: Json) -> bool:
@@ -125,6 +129,8 @@ class Trainer:
         if any(self.promotions.damage(artist, version) for version in {newest, self.models.promoted(artist) or newest}):
             return True
         model = self.models.manifest(artist, newest)
+        if self.unconstrained.has_other_noise(model):
+            return True
         return (model["base"], model["catalogue"]) != (base["version"], catalogue["version"])
 
     def _bring_up_to_date(
@@ -142,6 +148,9 @@ class Trainer:
             deadline = time.monotonic() + 60 * (minutes or ARTIST_MINUTES)
             self.responses.fit(self.store.manifest(base_entry(model["base"])), model, lacking, deadline, progress)
             notices.append(f"Model {model['version']} of {artist!r} can now respond with {' and '.join(lacking)}.")
+        if engine in UNCONSTRAINED_ENGINES and not is_trained(self.store, model, engine):
+            self.unconstrained.fit(model, None, [engine], 60 * (minutes or ARTIST_MINUTES), progress)
+            notices.append(f"Model {model['version']} of {artist!r} can now write with {engine}.")
         return ([model], notices + self._notices(model)) if is_candidate else ([], notices)
 
     def _notices(self, model: Json) -> list[str]:
@@ -150,13 +159,13 @@ class Trainer:
     def train_artist(
         self, artist: str, minutes: float | None = None, progress: Progress = silent, engine: str = "lstm"
     ) -> Json:
-        """A new model. Asked for a response engine, it adds that to a model that is up to date instead."""
+        """A new model. Asked for an engine beside lstm, it adds that to a model that is up to date instead."""
         catalogue = self.catalogues.find(artist)
         if problem := too_little(catalogue):
             raise SixteenError(problem)
         progress(0, "preparing the base")
         base = self._current_base(catalogue)
-        if engine in RESPONSE_ENGINES:
+        if engine in PARTS:
             models, notices = self._bring_up_to_date(catalogue, base, minutes, progress, engine)
             return {"base": None, "models": models, "notices": notices}
         model = self._adapt(catalogue, base, minutes, progress)

@@ -5,6 +5,7 @@ import math
 import click
 
 from shared.errors import SixteenError
+from shared.options import ENGINES
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands import serving
@@ -39,7 +40,8 @@ def describe_training(result: Json) -> str:
 @click.option("--artist", help="Adapt the current base to this artist.")
 @click.option("--base", is_flag=True, help="Train a new base on all the catalogues together.")
 @click.option("--minutes", type=float, help="The most time for each model.  [default: 3, or 20 for a base]")
-@click.option("--engine", help="[default: lstm]")
+@click.option("--engine", help=f"{', '.join(ENGINES)}.  [default: {ENGINES[0]}]")
+@click.option("--weight-noise", type=float, help="Its standard deviation, for lstm-free.  [default: as before, or 0]")
 @json_option
 def train(as_json: bool, **options: object) -> None:
     """Train one artist, a base, or else every artist that changed."""

@@ -6,7 +6,7 @@ from typing import IO
 
 import click
 
-from shared.options import WRITE_ENGINES, NextOptions
+from shared.options import ORDER, WRITE_ENGINES, NextOptions
 from shared.store import Json
 from shared.structure import HOOK, USUAL_LINES, VERSE
 from sixteen.client import Client, given
@@ -49,7 +49,8 @@ def describe_verses(result: Json) -> str:
 @click.option("--hook", is_flag=True, help="A hook, not a verse.")
 @click.option("--first-line", help="Your own first line.")
 @steering_options
-@click.option("--engine", help=f"[default: {WRITE_ENGINES[0]}]")
+@click.option("--engine", help=f"{', '.join(WRITE_ENGINES)}.  [default: {WRITE_ENGINES[0]}]")
+@click.option("--order", type=int, help=f"The n of the engine ngram.  [default: {ORDER}]")
 @json_option
 def write(as_json: bool, hook: bool, structure: str | None, **options: object) -> None:
     """Write verses, hooks or whole songs in an artist's voice, and score them."""

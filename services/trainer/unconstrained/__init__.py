@@ -1,0 +1,1 @@
+"""Fits the two models of Potash et al., which are given no template: `lstm-free` and `ngram`."""
