@@ -69,9 +69,10 @@ def experiment(work: Work, arguments: argparse.Namespace, progress: Progress) ->
     def step(name: str) -> Progress:
         return part(progress, len(answers) / steps, (len(answers) + 1) / steps, f"{name}: ")
 
+    store, tuned = work.store("systems", {}), arguments.tuned
     for system in systems.SYSTEMS:
-        respond = functools.partial(systems.respond, work.store("systems", {}), seen, system, asked, step(str(system)))
-        answers[str(system)] = work.result("responses", setting | {"system": system}, respond)
+        respond = functools.partial(systems.respond, store, seen, system, tuned, asked, step(str(system)))
+        answers[str(system)] = work.result("responses", setting | {"system": system, "tuned": tuned}, respond)
     respond = functools.partial(_fused, work.store("default", {"artist": artist}), own, asked, seed, step("fused"))
     answers[FUSED] = work.result("responses", setting | {"fused": artist}, respond)
     answers[REAL] = {"responses": [line for _, line in test]}
@@ -88,6 +89,7 @@ def experiment(work: Work, arguments: argparse.Namespace, progress: Progress) ->
     return {
         "seed": seed,
         "artist": artist,
+        "tuned": tuned,
         "training": tally(seen),
         "challenges": asked,
         "systems": {name: found | {"measures": _intervals(measured[name], seed)} for name, found in answers.items()},

@@ -22,8 +22,8 @@ _RIVALS, _DRAWS = 9, 20
 
 @functools.cache
 def _gpt2() -> tuple[Any, Any]:
-    model = AutoModelForCausalLM.from_pretrained(_GPT2).eval()
-    torch.nn.Module.to(model.transformer, precision(torch.device("cpu")))
+    model: Any = AutoModelForCausalLM.from_pretrained(_GPT2)
+    model.transformer.to(precision(torch.device("cpu")))
     return AutoTokenizer.from_pretrained(_GPT2), model
 
 

@@ -51,6 +51,7 @@ def measure(challenges: list[str], responses: list[str], heard: set[Triple]) -> 
                 "attested": (sum(run in heard for run in own), len(own)),
                 "stutters": (any(a == b for a, b in itertools.pairwise(said)), bool(said)),
                 "shared": (sum(word in asked for word in said), len(said)),
+                "length": (len(said), len(asked) * bool(said)),
             }
         )
     return {name: np.array([row[name] for row in rows], float).T for name in rows[0]}

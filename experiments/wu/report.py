@@ -44,6 +44,7 @@ def report(results: Json, folder: Path) -> str:
     parts = [
         f"{len(results['challenges']):,} challenges, seed {results['seed']}. The eight systems learned from "
         f"{training['songs']:,} songs ({training['lines']:,} lines), and `fused` from those of {results['artist']}. "
+        f"The decoders' weights are {'tuned' if results['tuned'] else 'fixed'}. "
         "Figures but nats are percentages, with 95% bootstrap intervals. They are not listeners' ratings.",
         _table("system", systems),
         _table("difference", results["comparisons"], "+"),

@@ -51,17 +51,20 @@ def _base(store: Store, songs: list[Song], system: System, progress: Progress) -
         return models.add_base(draft, manifest)
 
 
-def respond(store: Store, songs: list[Song], system: System, challenges: list[str], progress: Progress) -> Json:
+def respond(
+    store: Store, songs: list[Song], system: System, tuned: bool, challenges: list[str], progress: Progress
+) -> Json:
     """The best response to each challenge, with no word and no copy forbidden; and how the system was fitted."""
     base = _base(store, songs, system, part(progress, 0, 0.1))
     fitter = ResponseFitter(store, choose_device(settings().device), system.selection, system.disfluency)
     fitter.fit(base, None, [system.engine], time.monotonic() + 60 * UNHURRIED, part(progress, 0.1, 0.9))
-    entry, decoder = base_entry(base["version"]), fitter.decoder(base, system.engine)
+    entry, decoder = base_entry(base["version"]), fitter.decoder(base, system.engine, tuned)
     vocabulary, responses = Vocabulary.load(store.folder(entry)), []
     for done, challenge in enumerate(challenges):
         progress(0.9 + 0.1 * done / len(challenges), "responding")
         tokens = [vocabulary.index.get(word, UNKNOWN) for word in line_words(rapped(challenge))[-MAX_LINE:]]
         best = decoder.decode(tokens, np.ones(len(vocabulary), np.bool_), 1) if tokens else []
         responses.append(vocabulary.render(best[0].tokens) if best else "")
+    weights = dict(zip(decoder.UNTUNED, decoder.weights.tolist(), strict=True))
     pairs = store.manifest(f"{entry}/{GRAMMAR}")["training"]["pairs"]
-    return {"responses": responses, "pairs": pairs, "weights": store.manifest(f"{entry}/{system.engine}")["weights"]}
+    return {"responses": responses, "pairs": pairs, "weights": weights}

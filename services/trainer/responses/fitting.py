@@ -17,13 +17,12 @@ from services.trainer.responses.rule_graph import check_parity, export_rules
 from services.trainer.responses.tuning import tune
 from services.trainer.responses.word_alignment import align
 from shared.catalogues import Catalogues
-from shared.errors import ConflictError
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.progress import Progress, part
 from shared.store import Json, Store, read_manifest
 from shared.transduction.cube_pruning import CubeDecoder
 from shared.transduction.language_model import LanguageModel, NGrams
-from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_entry, model_entry
+from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_entry, model_entry, publish_part
 from shared.transduction.phrase_table import PhraseTable
 from shared.transduction.rules import RuleCounts, Scorer, open_rules
 from shared.transduction.search import Decoder, Weights
@@ -81,13 +80,11 @@ class ResponseFitter:
             deadline = end - (end - time.monotonic()) / 4 * (done + 1 < len(lacking))
             with self.store.draft() as draft:
                 manifest = step(_Work(base, model or {}, draft, deadline, share))
-                if not self.store.exists(owner):  # publishing would bring its folder back
-                    raise ConflictError("An artist was deleted while their lyrics were being learned. Train again.")
-                self.store.publish(draft, f"{owner}/{name}", manifest)
+                publish_part(self.store, draft, owner, name, manifest)
 
-    def decoder(self, base: Json, engine: str) -> Decoder:
+    def decoder(self, base: Json, engine: str, tuned: bool) -> Decoder:
         """Of a base that has been fitted, adapted to no artist."""
-        weights = self.store.manifest(f"{base_entry(base['version'])}/{engine}")["weights"]
+        weights = self.store.manifest(f"{base_entry(base['version'])}/{engine}")["weights"] if tuned else None
         if engine == ITG:
             return self._cube_decoder(base, weights)
         return StackDecoder([PhraseTable.load(self._shared(base, PBSMT))], self._base_language(base), weights)

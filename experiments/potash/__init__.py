@@ -1,0 +1,1 @@
+"""Potash et al., GhostWriter: Using an LSTM for Automatic Rap Lyric Generation (2015)."""
