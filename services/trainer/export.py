@@ -35,15 +35,15 @@ def no_adapter(base: Network) -> Adapter:
     return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank=2)
 
 
-def adapter_inputs(base: Network, adapter: Adapter) -> dict[str, Array]:
-    """With which the graph scores every word."""
+def adapter_inputs(base: Network, adapter: Adapter, held: int) -> dict[str, Array]:
+    """With which a graph that holds the first `held` words scores them all."""
     arrays = adapter_arrays(adapter)
-    arrays["own_words"] = np.concatenate([base.embedding[head(base) :].detach().numpy(), arrays["own_words"]])
+    arrays["own_words"] = np.concatenate([base.embedding[held:].detach().numpy(), arrays["own_words"]])
     return arrays
 
 
 def export_graphs(base: Network, folder: Path) -> None:
-    feeds = blank_inputs(adapter_inputs(base, no_adapter(base)), _ROWS)
+    feeds = blank_inputs(adapter_inputs(base, no_adapter(base), head(base)), _ROWS)
     axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
     axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
     axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
@@ -86,7 +86,9 @@ def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) ->
 
     report = {}
     for device, name in GRAPHS.items():
-        session, feeds, distances = load_graph(folder / name), blank_inputs(adapter_inputs(base, adapter), _ROWS), []
+        session, distances = load_graph(folder / name), []
+        held = session.get_modelmeta().custom_metadata_map.get(HEAD, base.shape.words)  # an early graph holds them all
+        feeds = blank_inputs(adapter_inputs(base, adapter, int(held)), _ROWS)
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
             feeds |= {"token": token, "budget": budget}
             feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", "distribution"], feeds)

@@ -11,6 +11,7 @@ from services.trainer.corpus import Corpus
 from services.trainer.export import adapter_inputs, check_parity, export_graphs, no_adapter
 from services.trainer.fitting import Fitter, Recipe
 from services.trainer.network import ANYONE, Network, Shape, Weights
+from services.trainer.step_graph import head
 from shared.catalogues import Song
 from shared.models import WEIGHTS
 from shared.step import SHORTLIST
@@ -47,5 +48,5 @@ def export(trained: Network, text: Corpus, folder: Path) -> Json:
     network.load_state_dict(trained.state_dict())
     adapter = no_adapter(network)
     export_graphs(network, folder)
-    save_file(adapter_inputs(network, adapter), folder / WEIGHTS)
+    save_file(adapter_inputs(network, adapter, head(network)), folder / WEIGHTS)
     return {"shape": dataclasses.asdict(network.shape), "parity": check_parity(folder, network, adapter, text)}
