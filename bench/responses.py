@@ -9,6 +9,8 @@ import itertools
 import time
 from statistics import mean
 
+import torch
+
 from bench.quality import cast
 from bench.quality.referee import Referee, parser
 from experiments.wu.challenges import answer, challenges
@@ -25,9 +27,24 @@ _ABLATIONS = {
 }
 
 
+@torch.no_grad()
+def _fluency(referee: Referee, lines: list[str]) -> float:
+    """The referee's own measure of each line by itself, in batches."""
+    (tokenizer, model), total = referee["_judge"](), 0.0
+    texts = ["\n" + " ".join(referee["words"](line)) for line in lines]
+    for _, alike in itertools.groupby(sorted(tokenizer(texts)["input_ids"], key=len), len):
+        ids = torch.tensor(list(alike))
+        total += float(model(ids, labels=ids).loss) * ids[:, 1:].numel()
+    return total / sum(len(text.split()) for text in texts)
+
+
 def measures(referee: Referee, asked: list[str], answers: list[str]) -> dict[str, float]:
     """An empty answer is a refusal, and counts as not rhyming."""
     words, pairs = referee["words"], [(a, b) for a, b in zip(asked, answers, strict=True) if b]
+
+    def heard(line: str) -> bool:
+        """The referee finds no rhyme for a word that its dictionary lacks."""
+        return bool(referee["tails"](words(line)[-1]))
 
     def inside(a: str, b: str) -> bool:
         ends = (words(line)[:-1] for line in (a, b))
@@ -43,9 +60,12 @@ def measures(referee: Referee, asked: list[str], answers: list[str]) -> dict[str
 
     return {
         "rhymes": sum(referee["end_rhyme"](*pair) for pair in pairs) / len(asked),
+        "of those it can hear": mean(
+            referee["end_rhyme"](a, b) for a, b in zip(asked, answers, strict=True) if heard(a)
+        ),
         "fully": sum(referee["full_rhyme"](*pair) for pair in pairs) / len(asked),
         "inside": mean(inside(*pair) for pair in pairs),
-        "nats": referee["fluency"]([[b] for _, b in pairs]),
+        "nats": _fluency(referee, [b for _, b in pairs]),
         "picked": float(picked([a for a, _ in pairs], [b for _, b in pairs]).mean()),
         "shared": mean(mean(word in words(a) for word in words(b) or [""]) for a, b in pairs),
     }
