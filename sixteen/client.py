@@ -14,7 +14,7 @@ from shared.store import Json
 from sixteen.output import notice, progress_bar
 from sixteen.stack import control, state
 
-_ARGUMENTS = ("text", "phrase", "sounds", "names", "song")  # the fields that are no options
+_ARGUMENTS = ("text", "challenge", "draft", "phrase", "sounds", "names", "song")  # the fields that are no options
 _POLL = 0.5  # seconds between reports of progress
 _OUTAGE = 8  # seconds that a restart of the gateway or the broker may take
 _NO_WORKER = 20  # seconds that a job may wait for its worker to come back
