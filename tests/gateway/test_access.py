@@ -28,11 +28,14 @@ def routes(app):
             yield method, re.sub("<.*>", "x", rule.rule)
 
 
-def test_only_the_probes_and_the_description_need_no_token(app):
+def test_only_the_probes_the_pad_and_the_description_need_no_token(app):
     for headers in ({}, bearer("x" * 24), bearer(""), bearer("é"), {"Authorization": f"Basic {ADMIN}"}):
-        answers = {path: app.test_client().open(path, method=method, headers=headers) for method, path in routes(app)}
+        answers = {
+            path: app.test_client().open(path, method=method, headers=headers, buffered=True)
+            for method, path in routes(app)
+        }
         opened = {path for path, answer in answers.items() if answer.status_code != 401}
-        assert opened == {"/healthz", "/readyz", "/metrics", "/openapi.json"}
+        assert opened == {"/healthz", "/readyz", "/metrics", "/openapi.json", "/", "/pad/x", "/docs", "/swagger/x"}
     assert answers["/v1/verses"].headers["WWW-Authenticate"] == "Bearer"
 
 
@@ -44,7 +47,7 @@ def test_a_write_token_writes_but_changes_nothing_and_exports_nothing(app):
         return {
             (m, path)
             for m, path in routes(app)
-            if client.open(path, method=m, headers=bearer(token)).status_code == 403
+            if client.open(path, method=m, headers=bearer(token), buffered=True).status_code == 403
         }
 
     assert refused(ADMIN) == set()
