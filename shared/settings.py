@@ -60,6 +60,7 @@ class Settings:
     max_line_chars: int = 2_000
     max_verse_lines: int = 128
     max_verses: int = 100
+    max_challenges: int = 1_000
     max_analysis_lines: int = 100_000
     max_analysis_bytes: int = 32 * 1024**2
     max_queue: int = 10_000

@@ -26,7 +26,6 @@ from shared.writing_fields import MaxCopy, OneOrMore, Words, bans, language, lim
 
 MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
 MAX_CHOICES, _MAX_PHRASES, _MAX_HISTORY = 20, 16, 1000
-MAX_CHALLENGES = 1000
 _SHORT_JOB = 64  # lines
 
 
@@ -129,7 +128,9 @@ class RewriteRequest(_Steered):
 class RespondRequest(_Request):
     engine = fields.String(load_default=RESPONSE_ENGINES[0], validate=validate.OneOf(RESPONSE_ENGINES))
     challenge = OneOrMore(
-        fields.String(validate=lines_of("max_verse_lines")), MAX_CHALLENGES, "A line to answer, or several apart."
+        fields.String(validate=lines_of("max_verse_lines")),
+        settings().max_challenges,
+        "A line to answer, or several apart.",
     )
     count = whole(1, 1, MAX_CHOICES, "The most answers to each, best first.")
     lines = limited(1, "max_verse_lines", "In each answer.")
@@ -141,7 +142,7 @@ class RespondRequest(_Request):
     def _fits(self, request: Json, **_: Any) -> None:
         if not any(map(str.strip, request["challenge"])):
             raise ValidationError("Give a line to answer.", "challenge")
-        if _response_lines(request) > (most := MAX_CHOICES * MAX_CHALLENGES):
+        if _response_lines(request) > (most := MAX_CHOICES * settings().max_challenges):
             raise ValidationError(f"These answers would be over {most:,} lines in all. Ask for fewer.", "count")
         for name in ("syllables", "rhyme_depth"):
             if request[name] and request["engine"] != RESPONSE_ENGINES[0]:

@@ -17,7 +17,7 @@ from shared.options import RespondOptions
 from shared.progress import Progress, silent
 from shared.store import Json
 from shared.text import TYPED_WORD, split_lines
-from shared.vocabulary import COMMA
+from shared.vocabulary import COMMA, key
 
 Engine = Callable[[Voice, RespondOptions, Rules, list[Line], np.random.Generator], list[Answer]]
 ENGINES: dict[str, Engine] = {"fused": fused.answer, "itg": translating.answer, "pbsmt": translating.answer}
@@ -47,7 +47,9 @@ def _answers(voice: Voice, options: RespondOptions, rules: Rules, history: list[
     """They depend on the seed and on this challenge alone, wherever it stands in a file."""
     if not (lines := _heard(voice, challenge)):
         raise SixteenError("It has no word that Sixteen can hear. Give a line in English, in Latin letters.")
-    rng = np.random.default_rng([options.seed, zlib.crc32(lines[-1].text.strip().encode())])
+    rng = np.random.default_rng(
+        [options.seed, zlib.crc32(" ".join(key(word.typed) for word in answerable(lines[-1])).encode())]
+    )
     source = {"seed": options.seed, "model": model_id(voice.manifest), "after": [lines[-1].text]}
     return [
         {"challenge": challenge, "lines": [line.text for line in answer.lines], "merit": round(answer.merit, 2)}

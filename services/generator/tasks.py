@@ -2,9 +2,9 @@
 
 from typing import TypeVar
 
-from services.generator import responding, writing
+from services.generator import audition, responding, writing
 from services.generator.voice import Voice, Voices
-from shared import audition, preferences
+from shared import preferences
 from shared.messages import AUDITION, PROMOTE
 from shared.options import WRITE_ENGINES, Controls, NextOptions, RespondOptions, RewriteOptions, WriteOptions
 from shared.phonetics.dictionary import dictionary

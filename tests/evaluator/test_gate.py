@@ -8,12 +8,12 @@ from safetensors.numpy import load_file, save_file
 
 from services.evaluator import gate, promotion
 from services.evaluator.scoring import Reference
+from services.generator.audition import hear
 from services.generator.voice import Voices
 from services.generator.writing import write_verses
 from services.ingest.editing import delete_songs
 from services.trainer.examination import _by_line, examine
 from services.trainer.training import Trainer
-from shared.audition import hear
 from shared.catalogues import Catalogues
 from shared.errors import ConflictError, DamagedError
 from shared.messages import Trial

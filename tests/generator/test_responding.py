@@ -90,6 +90,15 @@ def test_a_battle_does_not_repeat_itself(every_engine, engine):
     assert engine != "fused" or len({words(line)[-1] for line in history[1::2]}) == 8
 
 
+def test_the_way_a_challenge_was_saved_does_not_change_its_answer(voice):
+    typed = [
+        "Café gone cold and I'm late",
+        "Cafe\u0301\u00a0gone cold and I’m late ",
+        "\x1b[1mCafé gone cold and I'm late\x1b[0m",
+    ]
+    assert len({one["lines"][0] for one in respond(voice, *typed)}) == 1
+
+
 def test_an_answer_is_the_same_alone_and_in_a_file(voice):
     assert respond(voice, *CHALLENGES, seed=3)[2] == respond(voice, CHALLENGES[2], seed=3)[0]
 

@@ -22,7 +22,7 @@ export async function withEngine({ artist, engine }, line, ask) {
 }
 
 export function drawCurve(curve) {
-  if (!running) $("curve").replaceChildren(...(curve?.length ? lossCurve(curve) : []));
+  if (!running) $("curve").replaceChildren(...(curve?.length > 1 ? lossCurve(curve) : []));
 }
 
 function watch(job) {
