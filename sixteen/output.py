@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
+from shared.progress import Curve, Progress
 from shared.store import Json
-
-Bar = Callable[[float, str], None]  # takes the share done, and what is happening
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LOG_AFTER, _LOG_EVERY = 2, 10  # seconds
@@ -43,35 +42,35 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 @contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Bar]:
+def progress_bar(title: str) -> Iterator[Progress]:
     """A bar in a terminal, and a line now and then in a log. Neither appears until there is progress to show."""
     with contextlib.ExitStack() as cleanup:
         yield _bar(title, cleanup) if sys.stderr.isatty() else _log_lines(title)
 
 
-def _bar(title: str, cleanup: contextlib.ExitStack) -> Bar:
+def _bar(title: str, cleanup: contextlib.ExitStack) -> Progress:
     from rich import console, progress
 
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn())
-    doing = progress.TextColumn("{task.description}", markup=False)
-    bar = progress.Progress(title, *columns, doing, console=console.Console(stderr=True), transient=True)
+    text = progress.TextColumn("{task.description}", markup=False)
+    bar = progress.Progress(title, *columns, text, console=console.Console(stderr=True), transient=True)
     task = bar.add_task("", total=1)
     cleanup.callback(bar.stop)
 
-    def update(share: float, text: str) -> None:
-        bar.update(task, completed=share, description=inert(text))
+    def update(share: float, doing: str, curve: Curve = ()) -> None:
+        bar.update(task, completed=share, description=inert(doing))
         bar.start()
 
     return update
 
 
-def _log_lines(title: str) -> Bar:
+def _log_lines(title: str) -> Progress:
     due = time.monotonic() + _LOG_AFTER
 
-    def update(share: float, text: str) -> None:
+    def update(share: float, doing: str, curve: Curve = ()) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            notice(f"{title} {share:.0%} {text}")
+            notice(f"{title} {share:.0%} {doing}")
             due = time.monotonic() + _LOG_EVERY
 
     return update

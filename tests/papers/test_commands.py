@@ -33,7 +33,7 @@ def run(monkeypatch, lyrics, tmp_path):
     def run_command(main, options, stop=None):
         shown = []
 
-        def progress(share, doing):
+        def progress(share, doing, curve=()):
             shown.append(doing)
             if doing == stop:
                 raise KeyboardInterrupt
