@@ -62,7 +62,7 @@ def measure(lyrics: Path, artist: str, http: httpx.Client) -> None:
     timed("sixteen demo, from an empty home", lambda: sixteen("demo"))
     timed(f"sixteen ingest {lyrics.name}", lambda: sixteen("ingest", str(lyrics)))
     timed("sixteen train --artist", lambda: sixteen("train", "--artist", artist))
-    memory("the stack, idle after training")
+    memory("the stack, just after training")
     timed("POST /v1/verses, a model's first", write)
     timed("POST /v1/verses", write, 200)
     timed("POST /v1/verses, 2 lines", lambda: write(lines=2), 50)

@@ -18,8 +18,8 @@ _SPARE = 2
 def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list[Line], count: int) -> Iterator[Answer]:
     """Of one line. They repeat none that came before, but for the user's challenge: the baseline is known for that."""
     decoder, challenge = voice.decoder(options.engine), [word.token for word in answerable(before[-1])]
-    _, typed = before[-1].parts[0]
-    said = {tuple(bare(line.text)) for line in (before[:-1] if typed else before)}
+    own = [line for line in before if not line.parts[0][1]]  # the answer so far
+    said = {tuple(bare(line.text)) for line in (before if own else before[:-1])}
     problem = "No new answer was found. Ban less, or use fused."
     for times in _WIDENINGS:
         for hypothesis in decoder.decode(challenge, rules.allowed[:-1], times * count + _SPARE):
@@ -27,7 +27,7 @@ def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list
             if (text := tuple(bare(line.text))) in said:
                 continue
             said.add(text)
-            if objection := rules.objection([*before[-rules.reach - 1 :], line]):
+            if objection := rules.objection([*own, line]):
                 problem = objection
             else:
                 yield Answer([line], hypothesis.score, hypothesis.links)

@@ -67,6 +67,14 @@ def test_every_engine_keeps_the_rules_and_shows_its_alignment(every_engine, song
             ]
 
 
+@pytest.mark.parametrize("engine", RESPONSE_ENGINES[1:])
+def test_a_challenge_from_the_catalogue_does_not_count_towards_a_copy(every_engine, songs, monkeypatch, engine):
+    seen = []
+    monkeypatch.setattr("services.generator.rules.Rules.objection", lambda _, lines: seen.extend(lines))
+    [answer] = respond(every_engine, " ".join(songs[0][:10]), engine=engine)
+    assert [line.text for line in seen] == answer["lines"]
+
+
 def test_an_engine_that_is_not_trained_names_the_command(voice):
     with pytest.raises(ConflictError, match="sixteen train --artist trap --engine itg"):
         respond(voice, *CHALLENGES, engine="itg")

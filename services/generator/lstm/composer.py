@@ -20,7 +20,7 @@ from shared.vocabulary import key
 _ROUNDS = 3  # searches for one line, before its rhyme is begun again
 _RESTARTS = 10  # of one rhyme
 _CHECK = 4  # lines between two measurements of the style
-_SPARE = 2  # kinds of line sought beyond those wanted: some come to nothing
+_KINDS = 3  # of line, the fewest sought for a choice: some come to nothing
 
 
 class _StuckError(SixteenError):
@@ -81,7 +81,7 @@ class Composer:
         taken: set[int] = set()
         end = self.sheet.slots[place].end
         try:
-            for found in self._lines(place, count + _SPARE, taken):
+            for found in self._lines(place, max(_KINDS, count + 1), taken):
                 kind = (
                     found.line.spoken[: len(found.line.spoken) - len(end.spoken)][-1:]
                     if end

@@ -20,7 +20,7 @@ from shared.schemes import rhyme_groups
 from shared.step import MASKED
 from shared.text import Verse, split_lines
 
-_READ = 32  # lines before a next one
+_READ = 12  # lines before a next one
 
 
 @dataclasses.dataclass(frozen=True)

@@ -45,8 +45,8 @@ def _wishes(voice: Voice, challenge: Line, blend: Blend) -> Array:
 def _links(voice: Voice, challenge: Line, response: Line) -> list[tuple[int, int]]:
     """The last words answer each other by their sound, whether or not the grammar has met them."""
     asked, said = ([word.token for word in answerable(line)] for line in (challenge, response))
-    inside = voice.grammar.align(asked[:-1], said[:-1]) if len(asked) > 1 < len(said) else []
-    return [*inside, (len(asked) - 1, len(said) - 1)]
+    last = len(asked) - 1, len(said) - 1
+    return [*(link for link in voice.grammar.align(asked, said) if link[0] != last[0] and link[1] != last[1]), last]
 
 
 def answer(
