@@ -21,8 +21,11 @@ def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list
     own = [line for line in before if not line.parts[0][1]]  # the answer so far
     said = {tuple(bare(line.text)) for line in (before if own else before[:-1])}
     problem = "No new answer was found. Ban less, or use fused."
+    allowed = rules.allowed[:-1].copy()
     for times in _WIDENINGS:
-        for hypothesis in decoder.decode(challenge, rules.allowed[:-1], times * count + _SPARE):
+        if times == _WIDENINGS[-1]:  # every echo of a catalogue's line is a copy
+            allowed[challenge] = False
+        for hypothesis in decoder.decode(challenge, allowed, times * count + _SPARE):
             line = Line.of((spell(voice, hypothesis.tokens, first=True), False))
             if (text := tuple(bare(line.text))) in said:
                 continue
