@@ -11,8 +11,9 @@ from services.generator.voice import Voice
 from shared.errors import SixteenError
 from shared.options import RespondOptions
 
-_WIDENINGS = 1, 8, 64  # how many times as many hypotheses to ask for, until enough keep the rules
+_WIDENINGS = 1, 8, 8, 8, 8, 64  # how many times as many hypotheses to ask for, until enough keep the rules
 _SPARE = 2
+_TAKEN = 3  # of a rejected line's rarest words
 
 
 def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list[Line], count: int) -> Iterator[Answer]:
@@ -23,17 +24,18 @@ def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list
     problem = "No new answer was found. Ban less, or use fused."
     allowed = rules.allowed[:-1].copy()
     for times in _WIDENINGS:
-        if times == _WIDENINGS[-1]:  # every echo of a catalogue's line is a copy
-            allowed[challenge] = False
+        rejected: list[int] = []
         for hypothesis in decoder.decode(challenge, allowed, times * count + _SPARE):
             line = Line.of((spell(voice, hypothesis.tokens, first=True), False))
             if (text := tuple(bare(line.text))) in said:
                 continue
             said.add(text)
             if objection := rules.objection([*own, line]):
-                problem = objection
+                problem, rejected = objection, rejected or hypothesis.tokens
             else:
                 yield Answer([line], hypothesis.score, hypothesis.links)
+        # The best hypotheses differ little, so all may hold one copied run. Without its words, none can.
+        allowed[sorted(set(rejected), key=lambda token: voice.log_share[token])[:_TAKEN]] = False
     raise SixteenError(problem)
 
 

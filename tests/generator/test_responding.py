@@ -75,6 +75,14 @@ def test_a_challenge_from_the_catalogue_does_not_count_towards_a_copy(every_engi
     assert [line.text for line in seen] == answer["lines"]
 
 
+@pytest.mark.parametrize("engine", RESPONSE_ENGINES[1:])
+def test_a_decoder_finds_its_way_round_the_lines_that_it_knows_by_heart(every_engine, songs, longest_copy, engine):
+    asked = [" ".join(song[:12]) for song in songs[:20]]
+    answers = respond(every_engine, *asked, engine=engine)
+    assert len(answers) == len(asked)
+    assert max(longest_copy(one["lines"]) for one in answers) <= 6
+
+
 def test_an_engine_that_is_not_trained_names_the_command(voice):
     with pytest.raises(ConflictError, match="sixteen train --artist trap --engine itg"):
         respond(voice, *CHALLENGES, engine="itg")
