@@ -3,13 +3,12 @@
 import math
 
 import torch
-from safetensors.torch import load_file
 
 from bench.quality.cast import Member
 from services.trainer.bases import base_recipe, load_base, untrained
 from services.trainer.corpus import Corpus, hold_out
+from services.trainer.export import load_adapter
 from services.trainer.fitting import Fitter, validation_loss
-from services.trainer.network import Adapter
 from shared.models import WEIGHTS, Models
 from shared.progress import silent
 from shared.store import read_manifest
@@ -22,10 +21,7 @@ def perplexities(writer: Member) -> tuple[float, float]:
 
     folder = models.base_folder(manifest["base"])
     base = load_base(folder, read_manifest(folder)).network
-    saved = load_file(models.folder(writer.name, manifest["version"]) / WEIGHTS)
-    saved |= {name: saved[name][:-1] for name in ("own_words", "bias")}  # without the padding
-    adapter = Adapter(base, saved["style"], saved["own_words"], saved["bias"], len(saved["out_up"]))
-    adapter.load_state_dict(saved)
+    adapter = load_adapter(base, models.folder(writer.name, manifest["version"]) / WEIGHTS)
 
     network = untrained(writer.seen, vocabulary).network
     training, validation = (Corpus.of(side, vocabulary, {}) for side in hold_out(writer.seen))

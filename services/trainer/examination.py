@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from services.trainer.bases import Base, load_base
 from services.trainer.corpus import encode, hold_out
-from services.trainer.export import no_adapter
-from services.trainer.network import Adapter, Batch
+from services.trainer.export import load_adapter, no_adapter
+from services.trainer.network import Batch
 from shared import runs
 from shared.catalogues import Catalogues, Song
 from shared.coefficients import Array
@@ -86,10 +85,7 @@ class _Subject:
         adapter, vocabulary = no_adapter(base.network), base.vocabulary
         if self.file:
             folder = models.folder(self.model["artist"], self.model["version"])
-            saved, vocabulary = load_file(folder / self.file), Vocabulary.load(folder)
-            saved |= {name: saved[name][:-1] for name in ("own_words", "bias")}  # without the graph's padding
-            adapter = Adapter(base.network, saved["style"], saved["own_words"], saved["bias"], len(saved["out_up"]))
-            adapter.load_state_dict(saved)
+            adapter, vocabulary = load_adapter(base.network, folder / self.file), Vocabulary.load(folder)
         rows = [torch.tensor(encode(stanza, vocabulary)[:_MAX_TOKENS]) for stanza in stanzas]
         text, weights = pad_sequence(rows, padding_value=UNKNOWN), adapter.weights(base.network)
         batch = Batch(text[:-1], torch.full_like(text[1:], NO_BUDGET), torch.zeros_like(text[1:]), text[1:])

@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import load_file
 
 from services.trainer.corpus import Corpus
 from services.trainer.network import ANYONE, Adapter, Network
@@ -28,6 +29,15 @@ def adapter_arrays(adapter: Adapter) -> dict[str, Array]:
     arrays["own_words"] = np.pad(arrays["own_words"], ((0, 1), (0, 0)))
     arrays["bias"] = np.pad(arrays["bias"], (0, 1), constant_values=MASKED)
     return arrays
+
+
+def load_adapter(base: Network, file: Path) -> Adapter:
+    """From a file of `adapter_arrays`, less their word of padding."""
+    saved = load_file(file)
+    saved |= {name: saved[name][:-1] for name in ("own_words", "bias")}
+    adapter = Adapter(base, saved["style"], saved["own_words"], saved["bias"], len(saved["out_up"]))
+    adapter.load_state_dict(saved)
+    return adapter
 
 
 def no_adapter(base: Network) -> Adapter:
