@@ -5,7 +5,6 @@ python -m bench.gpu [LYRICS_FOLDER]
 
 import argparse
 import copy
-import dataclasses
 import functools
 import itertools
 import statistics
@@ -13,33 +12,34 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
 
+from bench.eager import eager_step, stepped_by, time_verses, verse
 from bench.itg import whole_text
 from bench.stock_loop import stock_steps
+from services.generator.runtime import open_step
 from services.generator.voice import Voice, Voices
-from services.generator.writing import write_verses
 from services.ingest.pipeline import ingest_folder
-from services.trainer.bases import MAX_WORDS, base_recipe, load_base, untrained
+from services.trainer.bases import MAX_WORDS, base_recipe, untrained
 from services.trainer.corpus import Corpus, hold_out
 from services.trainer.fitting import Fitter, validation_loss
 from services.trainer.hardware import choose_device, precision
 from services.trainer.lexicon import Lexicon
 from services.trainer.responses.induction import Schedule, induce
-from services.trainer.step_graph import StepGraph
 from services.trainer.training import Trainer
+from shared.batching import SEATS
 from shared.catalogues import Catalogues, Song
-from shared.coefficients import Array
 from shared.errors import SixteenError, UnavailableError
-from shared.models import GRAPHS, Models
-from shared.options import WriteOptions
-from shared.step import INPUTS, OUTPUTS, Step, load_graph, open_session
+from shared.models import Models
 from shared.store import Store
+from shared.text import Verse
 
 CPU = torch.device("cpu")
 MAX_LOSS_GAP = 0.15  # nats. The CPU's softmax is sampled, and each device draws its own dropout.
+_ROUNDS = 4  # times that each seed is asked for under load
 MIN_SAME_LINES = 0.9  # rounding may tip a draw, and the rest of that verse then differs
 MAX_GRAMMAR_GAP = 1e-6  # in nats a word, and as a share of the counts. Both devices work in float64
 
@@ -93,27 +93,18 @@ def compare_induction(store: Store, gpu: torch.device, pairs: int) -> bool:
     return all(gap <= MAX_GRAMMAR_GAP for gap in gaps)
 
 
-def torch_step(graph: StepGraph, device: torch.device) -> Step:
-    graph.to(device)
-
-    @torch.no_grad()
-    def step(feeds: dict[str, Array]) -> list[Array]:
-        outputs = graph(*(torch.as_tensor(feeds[name], device=device) for name in INPUTS))
-        return [output.cpu().numpy() for output in outputs[: len(OUTPUTS)]]
-
-    return step
-
-
-def decode(voice: Voice, name: str, step: Step, count: int) -> list[list[str]]:
-    voice = copy.copy(voice)
-    voice.base = dataclasses.replace(voice.base, step=step)
-    verses, seconds = [], []
-    for seed in range(count + 1):  # the first warms up
-        started = time.perf_counter()
-        verses.append(write_verses(voice, WriteOptions(seed=seed))[0]["lines"])
-        seconds.append(time.perf_counter() - started)
-    print(f"  {name:28} {1000 * statistics.median(seconds[1:]):6.0f} ms a verse")
-    return verses
+def decode(voice: Voice, name: str, count: int, clients: int = 0) -> tuple[list[Verse], bool]:
+    """The verses of some seeds, one at a time, and whether so many `clients` at once get the same."""
+    seconds, verses = time_verses(voice, count)
+    row, steady = f"  {name:30} {1000 * seconds:5.0f} ms a verse", True
+    if clients:
+        with ThreadPoolExecutor(clients) as pool:
+            started = time.perf_counter()
+            crowded = list(pool.map(functools.partial(verse, voice), [*range(count)] * _ROUNDS))
+        rate, steady = len(crowded) / (time.perf_counter() - started), crowded == verses * _ROUNDS
+        row += f"; {clients} at once, {rate:.1f} a second and {'the same' if steady else 'OTHER'} verses"
+    print(row)
+    return verses, steady
 
 
 def compare_decoding(store: Store, gpu: torch.device, minutes: float, count: int) -> bool:
@@ -130,22 +121,22 @@ def compare_decoding(store: Store, gpu: torch.device, minutes: float, count: int
 
     print(f"\nDecoding: {count} verses of 16 lines")
     folder, voice = models.base_folder(base["version"]), Voices(store).promoted(artist)
-    on_cpu = {key: functools.partial(load_graph(folder / graph).run, OUTPUTS) for key, graph in GRAPHS.items()}
-    decode(voice, "ONNX Runtime, CPU, int8", on_cpu["cpu"], count)
-    reference = decode(voice, "ONNX Runtime, CPU, float", on_cpu["cuda"], count)
-    graph = StepGraph(load_base(folder, base).network)
-    on_gpu = [decode(voice, f"torch, {gpu.type}, float", torch_step(graph, gpu), count)]
+    decode(stepped_by(voice, open_step(folder, "cpu")[0]), "ONNX Runtime, CPU, int8", count)
+    reference, _ = decode(stepped_by(voice, eager_step(voice, CPU)), "torch, CPU", count)
+    on_gpu, steady = [decode(stepped_by(voice, eager_step(voice, gpu)), f"torch, {gpu.type}", count)[0]], True
     try:
-        session = open_session(folder, "cuda")
-        on_gpu.append(decode(voice, "ONNX Runtime, CUDA, float", functools.partial(session.run, OUTPUTS), count))
-    except UnavailableError:
-        print("  ONNX Runtime, CUDA, float    NOT RUN: this ONNX Runtime cannot use a GPU")
+        batched = open_step(folder, "cuda")[0]
+    except UnavailableError as error:
+        print(f"  NOT RUN: ONNX Runtime on the GPU. {error}")
+    else:
+        verses, steady = decode(stepped_by(voice, batched), "ONNX Runtime, CUDA, batched", count, SEATS)
+        on_gpu.append(verses)
 
     pairs = [pair for verses in on_gpu for pair in zip(reference, verses, strict=True)]
     same = statistics.mean(ours[0] == theirs[0] for ours, theirs in pairs)
     whole = statistics.mean(ours == theirs for ours, theirs in pairs)
-    print(f"  Same as the CPU's float graph: {same:.0%} of first lines, {whole:.0%} of whole verses")
-    return same >= MIN_SAME_LINES
+    print(f"  Same as torch's on the CPU: {same:.0%} of first lines, {whole:.0%} of whole verses")
+    return steady and same >= MIN_SAME_LINES
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
 UNSEEN = "unseen.safetensors"  # a model's weights before it took in its validation songs
 RUNS = "runs.npy"
-GRAPHS = {"cpu": "step-int8.onnx", "cuda": "step-float.onnx"}
+GRAPHS = {"cpu": "step-int8.onnx", "cuda": "step-batched.onnx"}
 
 
 def model_id(manifest: Json) -> str:

@@ -14,7 +14,7 @@ For K lines, H hidden units and V words (the graph's, then those passed):
     distribution   [K, V]         the same for every word
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,21 +22,24 @@ import numpy as np
 import onnxruntime
 
 from shared.coefficients import Array
-from shared.errors import UnavailableError
-from shared.models import GRAPHS
 from shared.vocabulary import NO_BUDGET
 
 ADAPTER = ("style", "own_words", "bias", "gates_down", "gates_up", "out_down", "out_up")
-INPUTS = ("token", "budget", "h", "c", "steer", *ADAPTER)
-OUTPUTS = ("words", "likelihood", "next_h", "next_c", "distribution")
+BY_ROW = ("token", "budget", "h", "c")
+INPUTS = (*BY_ROW, "steer", *ADAPTER)
+STATE = ("next_h", "next_c")
+OUTPUTS = ("words", "likelihood", *STATE, "distribution")
 HEAD = "head"
 
 SHORTLIST = 32
+PASSED = 512  # the most words that a step passes in, and
+RANK = 16  # the highest rank of an adapter, on the batched graph
 MASKED = -1e4
 
-Step = Callable[[dict[str, Array]], list[Array]]
+Step = Callable[[Sequence[str], dict[str, Array]], list[Array]]  # the outputs named, given the inputs
 
-_CUDA = "CUDAExecutionProvider"
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_PROVIDER_OPTIONS = {CPU: {}, CUDA: {"enable_cuda_graph": True, "use_tf32": False}}
 
 
 def blank_inputs(adapter: dict[str, Array], rows: int) -> dict[str, Array]:
@@ -51,24 +54,9 @@ def blank_inputs(adapter: dict[str, Array], rows: int) -> dict[str, Array]:
     }
 
 
-def load_graph(path: Path, provider: str = "CPUExecutionProvider") -> Any:
+def load_graph(path: Path, provider: str = CPU) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # requests run side by side, and one thread repeats its sums exactly
     options.log_severity_level = 3
     options.add_session_config_entry("session.set_denormal_as_zero", "1")
-    return onnxruntime.InferenceSession(path, options, providers=[provider])
-
-
-def open_session(base: Path, device: str) -> Any:
-    """A base's float graph on CUDA where that works, else its int8 graph on the CPU."""
-    if device != "cpu" and _CUDA in onnxruntime.get_available_providers():
-        onnxruntime.preload_dlls()
-        session = load_graph(base / GRAPHS["cuda"], _CUDA)
-        if _CUDA in session.get_providers():  # it is listed as available even where it cannot start
-            return session
-    if device == "cuda":
-        raise UnavailableError(
-            "SIXTEEN_PROVIDER is cuda, but ONNX Runtime cannot use a GPU here. "
-            "Replace onnxruntime with onnxruntime-gpu[cuda,cudnn], or unset SIXTEEN_PROVIDER."
-        )
-    return load_graph(base / GRAPHS["cpu"])
+    return onnxruntime.InferenceSession(path, options, providers=[(provider, _PROVIDER_OPTIONS[provider])])

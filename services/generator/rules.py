@@ -17,7 +17,7 @@ class Rules:
         self._guard = None if options.max_copy is None else CopyGuard(voice, options.max_copy)
         self.reach = max(self.bans.reach, self._guard.reach if self._guard else 0)  # in words
         self._level = LANGUAGES.index(options.language)
-        self.allowed = (voice.levels <= self._level) & (voice.syllables > 0)  # [V]
+        self.allowed = (voice.levels <= self._level) & (voice.rhymes.syllables > 0)  # [V]
         self.allowed[[token for word in self.bans.words for token in voice.holding.get(word, ())]] = False
 
     def allows(self, spelling: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from services.generator import meaning, metrics
+from services.generator import meaning, metrics, runtime
 from services.generator.rhymes import RhymeIndex
 from services.generator.transduction.engines import load_decoder
 from services.generator.transduction.grammar import Grammar, load_grammar
@@ -23,7 +23,7 @@ from shared.phonetics.pronouncer import Pronouncer
 from shared.phrases import load_phrases
 from shared.promotions import Promotions
 from shared.settings import settings
-from shared.step import HEAD, OUTPUTS, Step, open_session
+from shared.step import Step
 from shared.stock import load_stock
 from shared.store import Json, Store, read_manifest
 from shared.vocabulary import UNKNOWN, Vocabulary, held_words
@@ -47,11 +47,9 @@ class LoadedBase:
 
 
 def load_base(folder: Path, device: str) -> LoadedBase:
-    session, vocabulary = open_session(folder, device), Vocabulary.load(folder)
-    metrics.note_provider(session.get_providers()[0])
+    vocabulary = Vocabulary.load(folder)
     return LoadedBase(
-        functools.partial(session.run, OUTPUTS),
-        int(session.get_modelmeta().custom_metadata_map.get(HEAD, len(vocabulary))),
+        *runtime.open_step(folder, device),
         load_file(folder / WEIGHTS)["embedding"].astype(np.float32),
         np.asarray(np.load(folder / RUNS, mmap_mode="r")),
         vocabulary.counts,
@@ -77,7 +75,6 @@ class Voice:
         self.hidden = self.adapter["out_down"].shape[0]
         self.levels = self.padded([language.level(spelling) for spelling in spellings])
         self.rhymes = RhymeIndex(self.vocabulary, self.size, pronouncer)
-        self.syllables = self.rhymes.syllables
         self.meanings = meaning.Meanings(base.directions, meaning.directions([*spellings[len(base.counts) :], ""]))
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 

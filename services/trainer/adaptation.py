@@ -20,10 +20,10 @@ from shared.checkpoints import Checkpoints
 from shared.models import UNSEEN, WEIGHTS
 from shared.phrases import save_phrases
 from shared.progress import Progress, part
+from shared.step import RANK
 from shared.store import Json
 
 _MAX_OWN_WORDS = 2000
-_RANK = 16
 _SAVING = 1.0  # seconds
 
 
@@ -50,7 +50,7 @@ def adapt(
     own_words = inheritance.embeddings(base.network, base.vocabulary, vocabulary.spellings[len(base.vocabulary) :])
     counts = torch.bincount(torch.from_numpy(training.tokens), minlength=len(vocabulary))
     bias = inheritance.biases(base.network, base.vocabulary, vocabulary.spellings, counts)
-    adapter = Adapter(base.network, style, own_words, bias, _RANK).to(device)
+    adapter = Adapter(base.network, style, own_words, bias, RANK).to(device)
     network = copy.deepcopy(base.network).to(device)
     recipe = Recipe(rate=3e-3, dropout=0.15, decay=0.1, rows=min(32, max(4, len(training) // 800)), max_epochs=20)
     fitter = Fitter(network, adapter, lambda: adapter.weights(network), recipe)

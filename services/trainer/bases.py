@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 
 from services.trainer import inheritance
 from services.trainer.corpus import Corpus, hold_out
-from services.trainer.export import check_parity, export_graphs, no_adapter
+from services.trainer.export import check_parity, export_batched, export_int8, no_adapter
 from services.trainer.fitting import Fitter, Recipe
 from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE, Network, Shape
@@ -108,6 +108,7 @@ def load_base(folder: Path, manifest: Json) -> Base:
 def export_base(folder: Path, manifest: Json, songs: list[Song]) -> Json:
     """Adds the graphs to a saved base, checked on some of `songs`, and returns the whole manifest."""
     base = load_base(folder, manifest)
-    export_graphs(base.network, folder)
+    export_int8(base.network, folder)
+    export_batched(base.network, folder)
     text = Corpus.of(songs[:10], base.vocabulary, {})
     return manifest | {"parity": check_parity(folder, base.network, no_adapter(base.network), text)}

@@ -12,11 +12,25 @@ from safetensors.torch import load_file
 
 from services.trainer.corpus import Corpus
 from services.trainer.network import ANYONE, Adapter, Network
-from services.trainer.step_graph import StepGraph, head
+from services.trainer.step_graph import BatchedGraph, StepGraph, head
+from shared.batching import ROWS, SEATS, Batcher, seated
 from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import HEAD, INPUTS, MASKED, OUTPUTS, blank_inputs, load_graph
+from shared.step import (
+    ADAPTER,
+    BY_ROW,
+    CPU,
+    HEAD,
+    INPUTS,
+    MASKED,
+    OUTPUTS,
+    PASSED,
+    RANK,
+    STATE,
+    blank_inputs,
+    load_graph,
+)
 
 # The most that a graph's next-word distributions may differ from torch's, as mean total variation distance.
 TOLERANCE = {"cuda": 1e-3, "cpu": 0.06}
@@ -40,43 +54,53 @@ def load_adapter(base: Network, file: Path) -> Adapter:
     return adapter
 
 
-def no_adapter(base: Network) -> Adapter:
+def no_adapter(base: Network, rank: int = 2) -> Adapter:
     """An adapter that changes nothing."""
-    return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank=2)
+    return Adapter(base, base.styles[ANYONE, None], base.embedding[:0], base.bias, rank)
 
 
-def adapter_inputs(base: Network, adapter: Adapter, held: int) -> dict[str, Array]:
-    """With which a graph that holds the first `held` words scores them all."""
-    arrays = adapter_arrays(adapter)
-    arrays["own_words"] = np.concatenate([base.embedding[held:].detach().numpy(), arrays["own_words"]])
+def adapter_inputs(base: Network, adapter: Adapter, passed: Array | None = None) -> dict[str, Array]:
+    """With which a graph scores its own words and the tokens `passed`, or else all the rest."""
+    arrays, held = adapter_arrays(adapter), head(base)
+    passed = np.arange(held, len(arrays["bias"])) if passed is None else passed
+    arrays["own_words"] = np.concatenate([base.embedding.detach().numpy(), arrays["own_words"]])[passed]
+    arrays["bias"] = np.concatenate([arrays["bias"][:held], arrays["bias"][passed]])
     return arrays
 
 
-def export_graphs(base: Network, folder: Path) -> None:
-    feeds = blank_inputs(adapter_inputs(base, no_adapter(base), head(base)), _ROWS)
-    axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in ("token", "budget", "h", "c", *OUTPUTS)}
-    axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
-    axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
-    axes |= {"gates_down": {1: "rank"}, "gates_up": {0: "rank"}, "out_down": {1: "rank"}, "out_up": {0: "rank"}}
+def _export(graph: StepGraph, feeds: dict[str, Array], axes: dict[str, dict[int, str]], file: Path) -> None:
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but it keeps axes dynamic
         torch.onnx.export(
-            StepGraph(base),
-            tuple(torch.from_numpy(feeds[name]) for name in INPUTS),
-            folder / GRAPHS["cuda"],
-            input_names=list(INPUTS),
+            graph,
+            tuple(map(torch.from_numpy, feeds.values())),
+            file,
+            input_names=list(feeds),
             output_names=list(OUTPUTS),
             dynamic_axes=axes,
             opset_version=18,
             dynamo=False,
         )
-    graph = onnx.load(folder / GRAPHS["cuda"])
-    onnx.helper.set_model_props(graph, {HEAD: str(head(base))})
-    onnx.save(graph, folder / GRAPHS["cuda"])
+    exported = onnx.load(file)
+    onnx.helper.set_model_props(exported, {HEAD: str(head(graph.base))})
+    onnx.save(exported, file)
+
+
+def _example(base: Network) -> dict[str, Array]:
+    return blank_inputs(adapter_inputs(base, no_adapter(base, RANK), np.zeros(PASSED, np.int64)), ROWS)
+
+
+def export_int8(base: Network, folder: Path) -> None:
+    feeds, file = _example(base), folder / GRAPHS["cpu"]
+    axes: dict[str, dict[int, str]] = {name: {0: "rows"} for name in (*BY_ROW, *OUTPUTS)}
+    axes |= {"steer": {0: "steers", 1: "vocabulary"}, "distribution": {0: "rows", 1: "vocabulary"}}
+    axes |= {"bias": {0: "vocabulary"}, "own_words": {0: "own"}}
+    axes |= {"gates_down": {1: "rank"}, "gates_up": {0: "rank"}, "out_down": {1: "rank"}, "out_up": {0: "rank"}}
+    _export(StepGraph(base), {name: feeds[name] for name in INPUTS}, axes, file)
     logging.disable(logging.WARNING)  # the quantiser's advice on pre-processing
     try:
         quantize_dynamic(
-            folder / GRAPHS["cuda"],
-            folder / GRAPHS["cpu"],
+            file,
+            file,
             op_types_to_quantize=["MatMul"],
             per_channel=True,
             reduce_range=True,  # full-range weights overflow on processors without VNNI
@@ -86,22 +110,32 @@ def export_graphs(base: Network, folder: Path) -> None:
         logging.disable(logging.NOTSET)
 
 
+def export_batched(base: Network, folder: Path) -> None:
+    feeds = _example(base)
+    batched = {name: np.stack([feeds[name]] * SEATS) for name in INPUTS if name not in ADAPTER}
+    batched |= {seated(name, seat): feeds[name][None].copy() for name in ADAPTER for seat in range(SEATS)}
+    _export(BatchedGraph(base), batched, {}, folder / GRAPHS["cuda"])
+
+
 @torch.no_grad()
 def check_parity(folder: Path, base: Network, adapter: Adapter, text: Corpus) -> dict[str, float]:
-    """Runs both graphs in `folder` over real text, beside the network as it was trained. Raises if one strays."""
+    """Runs the graphs in `folder` over real text, beside the network as it was trained. Raises if one strays."""
     batch = next(text.batches(_ROWS, _STEPS, torch.device("cpu")))
-    weights = adapter.weights(base)
+    weights, held = adapter.weights(base), np.arange(head(base))
     features, _ = base(weights, batch._replace(styles=torch.zeros_like(batch.styles)), base.blank_state(_ROWS))
-    expected = (features @ weights.embedding.T + weights.bias).softmax(-1).numpy()
+    scored = np.union1d(held, batch.tokens)
+    expected = (features @ weights.embedding.T + weights.bias)[..., scored].softmax(-1).numpy()
+    inputs = adapter_inputs(base, adapter, np.append(scored[len(held) :], -1))  # and the word of padding
 
     report = {}
     for device, name in GRAPHS.items():
-        session, distances = load_graph(folder / name), []
-        held = session.get_modelmeta().custom_metadata_map.get(HEAD, base.shape.words)  # an early graph holds them all
-        feeds = blank_inputs(adapter_inputs(base, adapter, int(held)), _ROWS)
+        if device != "cpu" and not (folder / name).exists():  # `lstm-free` is served on the CPU alone
+            continue
+        session = load_graph(folder / name) if device == "cpu" else Batcher(folder / name, CPU)
+        feeds, distances = blank_inputs(inputs, _ROWS), []
         for token, budget, wanted in zip(batch.tokens.numpy(), batch.budgets.numpy(), expected, strict=True):
-            feeds |= {"token": token, "budget": budget}
-            feeds["h"], feeds["c"], got = session.run(["next_h", "next_c", "distribution"], feeds)
+            feeds |= {"token": scored.searchsorted(token), "budget": budget}
+            feeds["h"], feeds["c"], got = session.run([*STATE, "distribution"], feeds)
             distances.append(np.abs(np.exp(got[:, :-1]) - wanted).sum(1) / 2)
         report[name] = distance = float(np.mean(distances))
         if not distance <= TOLERANCE[device]:

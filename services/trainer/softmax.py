@@ -6,12 +6,26 @@ from torch.nn import functional
 
 from services.trainer.corpus import Corpus
 from services.trainer.network import Weights
+from shared.step import MASKED
 
 _NEGATIVES = 768
+_ALIGNED = 64
+
+
+def _cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
+    """Under autocast, torch's own would first copy all the scores into float32."""
+    with torch.autocast(scores.device.type, enabled=False):
+        return -scores.log_softmax(1).gather(1, targets[:, None]).float().mean()
 
 
 def full_loss(features: Tensor, targets: Tensor, weights: Weights) -> Tensor:
-    return functional.cross_entropy(functional.linear(features, weights.embedding, weights.bias), targets)
+    """Over words padded to a round number, without which a GPU falls back on slower products."""
+    more = -len(weights.bias) % _ALIGNED
+    embedding, bias = (
+        functional.pad(weights.embedding, (0, 0, 0, more)),
+        functional.pad(weights.bias, (0, more), value=MASKED),
+    )
+    return _cross_entropy(functional.linear(features, embedding, bias), targets)
 
 
 class SampledLoss:
@@ -34,4 +48,4 @@ class SampledLoss:
         scores = functional.linear(
             features, weights.embedding.index_select(0, words), (weights.bias + self.correction)[words]
         )
-        return functional.cross_entropy(scores, present.cumsum(0)[targets] - 1)
+        return _cross_entropy(scores, present.cumsum(0)[targets] - 1)

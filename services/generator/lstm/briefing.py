@@ -109,7 +109,7 @@ class Briefer:
             pairs,
             echo,
             depth=len(echo) if depth else 0,
-            for_depth=0 if depth else self.rewards.depth,
+            for_depth=0.0 if depth else self.rewards.depth,
             for_rhyme=self.rewards.rhyme,
             noise=TASTE.noise * (self.options.temperature + _WARMING * attempt),
             kinds=kinds,

@@ -8,6 +8,7 @@ from services.generator.lstm.palette import Palette
 from services.generator.passage import Passage
 from services.generator.voice import Voice
 from shared.coefficients import Array
+from shared.step import STATE
 from shared.vocabulary import LINE, VERSE
 
 _READ = 32  # words of the lines before. Those further back hardly move the next line
@@ -22,12 +23,11 @@ class Context:
     unread: tuple[tuple[int, int], ...] = ()
     mark: int = LINE
 
-    def state(self, voice: Voice) -> tuple[Array, Array]:
-        """Just before the mark."""
+    def state(self, palette: Palette) -> tuple[Array, Array]:
+        """Just before the mark. The palette must have the unread words."""
         h, c = self.h, self.c
-        palette = Palette(voice, np.array([voice.size - 1, *(token for token, _ in self.unread)]))
         for token, budget in self.unread:
-            _, _, h, c, _ = palette.step(np.array([palette.column(token)]), np.array([budget]), h, c)
+            h, c = palette.step(STATE, np.array([palette.column(token)]), np.array([budget]), h, c)
         return h, c
 
 

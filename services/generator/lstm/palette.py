@@ -1,5 +1,7 @@
 """The words that one line is chosen from: the base's commonest, and a few hundred more that are picked for it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from services.generator.voice import Voice
@@ -12,7 +14,7 @@ class Palette:
 
     def __init__(self, voice: Voice, wanted: Array) -> None:
         self.tokens = np.concatenate([np.arange(voice.base.head), np.unique(wanted[wanted >= voice.base.head])])
-        self.syllables, self.sounds = voice.syllables[self.tokens], voice.rhymes.sounds[self.tokens]
+        self.syllables = voice.rhymes.syllables.take(self.tokens)
         extra = voice.embeddings(self.tokens[voice.base.head :])
         self._step = voice.base.step
         self._feeds = voice.adapter | {"own_words": extra, "bias": voice.adapter["bias"][self.tokens]}
@@ -20,8 +22,10 @@ class Palette:
     def column(self, token: int) -> int:
         return int(self.tokens.searchsorted(token))
 
-    def step(self, columns: Array, budget: Array, h: Array, c: Array, steer: Array | None = None) -> list[Array]:
-        """The outputs of `shared.step`."""
+    def step(
+        self, outputs: Sequence[str], columns: Array, budget: Array, h: Array, c: Array, steer: Array | None = None
+    ) -> list[Array]:
+        """As `shared.step` has them."""
         steer = self._feeds["bias"][None] if steer is None else steer
         inputs = {"token": columns, "budget": np.minimum(budget, MAX_BUDGET), "h": h, "c": c, "steer": steer}
-        return self._step(self._feeds | inputs)
+        return self._step(outputs, self._feeds | inputs)

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from services.generator.lstm.beam import Beam, Grower, best, gumbel, stacked
+from services.generator.lstm.beam import Grower, gumbel, stacked
 from services.generator.lstm.brief import Brief
 from services.generator.lstm.context import Context
+from services.generator.lstm.growth import Beam, best
 from services.generator.lstm.palette import Palette
 from services.generator.lstm.taste import TASTE
 from services.generator.passage import Line, Passage, spell
 from services.generator.voice import Voice
 from shared.coefficients import Array
-from shared.phrases import attested
+from shared.phrases import codes, has
 from shared.step import MASKED
 from shared.stock import slot
 from shared.vocabulary import COMMA, LINE
@@ -31,13 +32,14 @@ class Found:
     context: Context  # for the line after it
 
 
-def _palette(voice: Voice, brief: Brief, rng: np.random.Generator) -> Palette:
+def _palette(voice: Voice, context: Context, brief: Brief, rng: np.random.Generator) -> Palette:
     """The rarer words are drawn by how likely they would be in any line with this brief."""
     head = min(voice.base.head, voice.size - 1)
     promise = brief.steer[head:] + voice.log_share[head:] + brief.wishes[:, head:].max(0)
     promise += gumbel(rng, len(promise))
     inside = promise + TASTE.word * brief.echo[1 : brief.depth, head:].any(0) if brief.depth else promise
-    wanted = [np.array([voice.size - 1, *(token for passage in brief.given for token in passage.tokens)])]
+    given = (word.token for passage in brief.given for word in passage.spoken)
+    wanted = [np.array([voice.size - 1, *given, *(token for token, _ in context.unread)])]
     for scores, count in ((inside, _INSIDE), (promise + brief.ending[head:], _ENDS)):
         top = (-scores).argpartition(min(count, len(scores) - 1))[:count]
         wanted.append(head + top[scores[top] > MASKED / 2])
@@ -45,15 +47,15 @@ def _palette(voice: Voice, brief: Brief, rng: np.random.Generator) -> Palette:
 
 
 class _Search:
-    def __init__(self, voice: Voice, brief: Brief, rng: np.random.Generator) -> None:
-        self.voice, self.brief, self.palette = voice, brief, _palette(voice, brief, rng)
+    def __init__(self, voice: Voice, context: Context, brief: Brief, rng: np.random.Generator) -> None:
+        self.voice, self.brief, self.palette = voice, brief, _palette(voice, context, brief, rng)
         self.grower = Grower(voice, brief, self.palette, rng)
         self.parts: list[_Parts] = [()]  # by `Beam.origin`
 
     def start(self, context: Context) -> Beam:
         lengths = np.array(self.brief.lengths)
         zeros = np.zeros_like(lengths)
-        h, c = (np.repeat(state, len(lengths), 0) for state in context.state(self.voice))
+        h, c = (np.repeat(state, len(lengths), 0) for state in context.state(self.palette))
         marks, granted = (
             np.tile([LINE, context.mark], (len(lengths), 1)),
             np.zeros((len(lengths), len(self.brief.wishes))),
@@ -79,8 +81,10 @@ class _Search:
     def _joins(self, begin: Passage) -> Array:
         """[L]. The model reads backwards, so only the record of phrases can say in time what may follow `begin`."""
         before, last = np.array([LINE, *begin.tokens])[-2:, None]
-        pair, _ = attested(self.voice.phrases, before, self.palette.tokens, last)
-        _, triple = attested(self.voice.phrases, self.palette.tokens, last.repeat(len(pair)), before)
+        pair, triple = (
+            np.any([has(table, code) for table in self.voice.phrases], 0)
+            for code in (codes(before, self.palette.tokens, last)[0], codes(self.palette.tokens, last, before)[1])
+        )
         common = self.voice.base.stock[slot(self.palette.tokens, last)] > 0
         joins: Array = (TASTE.joins * (pair * (1 + triple + common) - 1)).astype(np.float32)
         return joins
@@ -91,7 +95,7 @@ class _Search:
         joins, exits, fits, fresh = self._joins(passage) if begins else None, [], [], 0
         while len(beam.left):
             room = beam.left - reserved
-            grown, chances = self.grower.choose(beam, room, joins)
+            grown, [chances] = self.grower.choose(beam, room, joins, chances=True)
             if passage.text[0].islower() and not begins:  # it comes back as typed, so it would make a poor start
                 beam = beam._replace(score=beam.score - TASTE.small_start * (beam.left == passage.syllables))
             ready = (beam.written >= max(1, self.brief.depth)) & (beam.columns[:, -1] != COMMA)
@@ -102,7 +106,7 @@ class _Search:
         if not exits:
             return None
         beam = stacked(exits)
-        return beam.rows(best(beam.score + np.concatenate(fits), beam.kind, self.brief))
+        return beam.rows(best(beam.score + np.concatenate(fits), beam.kind, self.brief.kinds, self.brief.width))
 
     def fill(self, beam: Beam) -> list[Beam]:
         """Adds words until enough lines are whole."""
@@ -131,7 +135,7 @@ class _Search:
 
 def search(voice: Voice, context: Context, brief: Brief, rng: np.random.Generator) -> Iterator[Found]:
     """The lines found, best first."""
-    seeking = _Search(voice, brief, rng)
+    seeking = _Search(voice, context, brief, rng)
     beam, reserved = seeking.start(context), sum(passage.syllables for passage in brief.given)
     for passage in brief.given:
         if passage is brief.end:

@@ -7,14 +7,13 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from shared.coefficients import Array
-from shared.models import WEIGHTS
-from shared.settings import settings
-from shared.step import blank_inputs, open_session
+from shared.models import GRAPHS, WEIGHTS
+from shared.step import blank_inputs, load_graph
 
 
 class FreeLSTM:
     def __init__(self, folder: Path) -> None:
-        self.session, self.adapter = open_session(folder, settings().provider), load_file(folder / WEIGHTS)
+        self.session, self.adapter = load_graph(folder / GRAPHS["cpu"]), load_file(folder / WEIGHTS)
 
 
 class Reading:

@@ -8,10 +8,9 @@ import torch
 from safetensors.numpy import save_file
 
 from services.trainer.corpus import Corpus
-from services.trainer.export import adapter_inputs, check_parity, export_graphs, no_adapter
+from services.trainer.export import adapter_inputs, check_parity, export_int8, no_adapter
 from services.trainer.fitting import Fitter, Recipe
 from services.trainer.network import ANYONE, Network, Shape, Weights
-from services.trainer.step_graph import head
 from shared.catalogues import Song
 from shared.models import WEIGHTS
 from shared.step import SHORTLIST
@@ -43,10 +42,10 @@ def untrained(vocabulary: Vocabulary, device: torch.device, weight_noise: float 
 
 
 def export(trained: Network, text: Corpus, folder: Path) -> Json:
-    """Writes both graphs and their fixed inputs, and returns their part of the manifest."""
+    """Writes the graph and its fixed inputs, and returns their part of the manifest."""
     network = Network(trained.shape).requires_grad_(False)
     network.load_state_dict(trained.state_dict())
     adapter = no_adapter(network)
-    export_graphs(network, folder)
-    save_file(adapter_inputs(network, adapter, head(network)), folder / WEIGHTS)
+    export_int8(network, folder)
+    save_file(adapter_inputs(network, adapter), folder / WEIGHTS)
     return {"shape": dataclasses.asdict(network.shape), "parity": check_parity(folder, network, adapter, text)}
