@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from services.trainer.hardware import precision
-from services.trainer.network import Network, Weights
+from services.trainer.network import Network, Weights, rows_of
 
 _FREE = 0.3  # the scale of the free part
 _FEATURES, _RECURRENT = 0.1, 0.2  # dropout: on the seeds, and on the hidden-to-hidden weights
@@ -25,14 +25,15 @@ class Seeded(nn.Module):
         self.grow = nn.Linear(seeds.shape[1], network.shape.width, bias=False)
         nn.init.zeros_(network.embedding)
 
-    def weights(self) -> Weights:
+    def weights(self, words: Tensor | None = None) -> Weights:
         network, training = self.network, torch.is_grad_enabled()
+        weights = network.weights(words)
         kept = functional.dropout(torch.ones_like(self.grow.weight[0]), _FEATURES, training)
-        grown = functional.linear(self.seeds, (0.1 * self.grow.weight * kept).to(self.seeds.dtype))
-        embedding = torch.add(grown, network.embedding, alpha=_FREE)
+        grown = functional.linear(rows_of(self.seeds, words), (0.1 * self.grow.weight * kept).to(self.seeds.dtype))
+        embedding = torch.add(grown, weights.embedding, alpha=_FREE)
         from_input, from_hidden = network.gates.split([network.shape.width, network.shape.hidden], 1)
         gates = torch.cat([from_input, functional.dropout(from_hidden, _RECURRENT, training)], 1)
-        return network.weights()._replace(embedding=embedding, gates=gates)
+        return weights._replace(embedding=embedding, gates=gates)
 
     @torch.no_grad()
     def fold(self) -> None:

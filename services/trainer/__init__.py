@@ -1,1 +1,7 @@
 """Fits models and exports them to ONNX."""
+
+import os
+
+# Set before torch loads. By default its threads spin while they wait for each other, so that whenever another process
+# takes a core, as a generator does, training runs at a tenth of one thread's speed.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

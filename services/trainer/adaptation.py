@@ -1,6 +1,7 @@
 """Adapts a base to one artist's catalogue."""
 
 import copy
+import functools
 import time
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def adapt(
     adapter = Adapter(base.network, style, own_words, bias, RANK).to(device)
     network = copy.deepcopy(base.network).to(device)
     recipe = Recipe(rate=3e-3, dropout=0.15, decay=0.1, rows=min(32, max(4, len(training) // 800)), max_epochs=20)
-    fitter = Fitter(network, adapter, lambda: adapter.weights(network), recipe)
+    fitter = Fitter(network, adapter, functools.partial(adapter.weights, network), recipe)
     report = fitter.fit(
         training, validation, deadline - time.monotonic(), part(progress, 0, 0.97), checkpoints=checkpoints
     )

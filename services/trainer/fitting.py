@@ -11,11 +11,11 @@ import torch
 from torch import nn
 
 from services.trainer.corpus import Corpus
-from services.trainer.hardware import mixed_precision, precision
-from services.trainer.network import Batch, Network, Weights
+from services.trainer.hardware import keep_freed_memory, mixed_precision, precision
+from services.trainer.network import Batch, Network, Weigher, Weights
 from services.trainer.replay import Replayed
 from services.trainer.resuming import Keeper, Run
-from services.trainer.softmax import SampledLoss, full_loss
+from services.trainer.softmax import Sampler, cross_entropy
 from shared.checkpoints import Checkpoints
 from shared.errors import InternalError
 from shared.progress import Curve, PausedError, Progress
@@ -51,7 +51,7 @@ def validation_loss(network: Network, weights: Weights, corpus: Corpus) -> float
             features, state = network(weights, batch, state)
             known = batch.targets != UNKNOWN
             if scored := int(known.sum()):
-                total += scored * full_loss(features[known], batch.targets[known], weights)
+                total += scored * cross_entropy(features[known], batch.targets[known], weights)
                 count += scored
     return float(total) / count
 
@@ -59,7 +59,7 @@ def validation_loss(network: Network, weights: Weights, corpus: Corpus) -> float
 class Fitter:
     """Trains the parameters of `learner`, which is the network itself or an adapter of it."""
 
-    def __init__(self, network: Network, learner: nn.Module, weights: Callable[[], Weights], recipe: Recipe) -> None:
+    def __init__(self, network: Network, learner: nn.Module, weights: Weigher, recipe: Recipe) -> None:
         self.network, self.learner, self.weights, self.recipe = network, learner, weights, recipe
         self.device = network.bias.device
         self.parameters = list(learner.parameters())
@@ -74,6 +74,7 @@ class Fitter:
         self.rng = np.random.default_rng(0)
         self.batch_tokens = recipe.rows * recipe.steps
         self.run = Run()
+        keep_freed_memory()
 
     def _epochs(self, corpus: Corpus) -> Iterator[Batch]:
         while True:
@@ -82,17 +83,15 @@ class Fitter:
     def steps(self, corpus: Corpus) -> Iterator[None]:
         """Takes one step of the optimiser each time it is advanced."""
         words = len(self.weights().bias)
-        loss_of = (
-            full_loss if self.on_gpu or self.recipe.full_softmax else SampledLoss(corpus, words, self.batch_tokens)
-        )
+        sampler = None if self.on_gpu or self.recipe.full_softmax else Sampler(corpus, words, self.batch_tokens)
         clip = nn.utils.clip_grad_value_ if self.recipe.clip_values else nn.utils.clip_grad_norm_
         state = self.network.blank_state(self.recipe.rows)
 
         def learn(batch: Batch) -> None:
-            weights = self.weights()
+            batch, weights = sampler.narrow(batch, self.weights) if sampler else (batch, self.weights())
             with mixed_precision(self.device):
                 features, reached = self.network(weights, batch, state, self.recipe.dropout)
-                loss = loss_of(features.flatten(0, 1), batch.targets.flatten(), weights)
+                loss = cross_entropy(features.flatten(0, 1), batch.targets.flatten(), weights)
             self.optimizer.zero_grad()
             self.scaler.scale(loss).backward()
             self.scaler.unscale_(self.optimizer)

@@ -1,8 +1,13 @@
 """Where training runs, and at what precision."""
 
+import ctypes
+import platform
+
 import torch
 
 from shared.errors import UnavailableError
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def choose_device(wanted: str) -> torch.device:
@@ -25,3 +30,10 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     dtype = precision(device)
     mixed = dtype != torch.float32
     return torch.autocast(device.type, dtype if mixed else None, mixed, cache_enabled=False)  # CUDA graphs need none
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and a fifth of a step then goes on faulting in the next."""
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, 1 << 28)

@@ -4,7 +4,7 @@ Shapes: T steps, B rows, V words, D embedding width, H hidden units, R adapter r
 """
 
 import dataclasses
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -43,6 +43,15 @@ class Weights(NamedTuple):
     projection: Tensor  # [D, H]
 
 
+class Weigher(Protocol):
+    def __call__(self, words: Tensor | None = None) -> Weights:
+        """Given some tokens in their order, the embedding and the bias have those rows alone."""
+
+
+def rows_of(table: Tensor, words: Tensor | None) -> Tensor:
+    return table if words is None else table.index_select(0, words)
+
+
 def _uniform(rows: int, columns: int) -> nn.Parameter:
     return nn.Parameter(torch.empty(rows, columns).uniform_(-(columns**-0.5), columns**-0.5))
 
@@ -62,8 +71,10 @@ class Network(nn.Module):
         self.norm_in = nn.LayerNorm(width)
         self.norm_out = nn.LayerNorm(width)
 
-    def weights(self) -> Weights:
-        return Weights(self.embedding, self.bias, self.styles, self.gates, self.projection)
+    def weights(self, words: Tensor | None = None) -> Weights:
+        return Weights(
+            rows_of(self.embedding, words), rows_of(self.bias, words), self.styles, self.gates, self.projection
+        )
 
     def blank_state(self, rows: int) -> State:
         zeros = self.gates.new_zeros(1, rows, self.shape.hidden)
@@ -102,11 +113,13 @@ class Adapter(nn.Module):
             self.gates_down.mul_((rank / (width + hidden)) ** 0.5)
             self.out_down.mul_((rank / hidden) ** 0.5)
 
-    def weights(self, base: Network) -> Weights:
+    def weights(self, base: Network, words: Tensor | None = None) -> Weights:
+        shared = base.shape.words
+        known, own = (None, None) if words is None else (words[words < shared], words[words >= shared] - shared)
         return Weights(
-            torch.cat([base.embedding, self.own_words]),
-            self.bias,
+            torch.cat([rows_of(base.embedding, known), rows_of(self.own_words, own)]),
+            rows_of(self.bias, words),
             self.style,
-            base.gates + (self.gates_down @ self.gates_up).T,
-            base.projection + (self.out_down @ self.out_up).T,
+            base.gates.addmm(self.gates_up.T, self.gates_down.T),
+            base.projection.addmm(self.out_up.T, self.out_down.T),
         )

@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 import torch
 
@@ -6,7 +8,7 @@ from services.trainer.corpus import Corpus
 from services.trainer.fitting import Fitter, Recipe, validation_loss
 from services.trainer.hardware import choose_device
 from services.trainer.lexicon import Lexicon
-from services.trainer.network import Network, Shape
+from services.trainer.network import Adapter, Batch, Network, Shape
 from shared.catalogues import Catalogues
 from shared.checkpoints import Checkpoints
 from shared.errors import UnavailableError
@@ -74,14 +76,31 @@ def test_the_sampled_softmax_learns_the_true_distribution(text, monkeypatch):
     monkeypatch.setattr(softmax, "_NEGATIVES", 100)
     words, training, _ = text
     torch.manual_seed(0)
-    weights, tokens = Network(Shape(words, 1, width=4, hidden=4)).weights(), torch.from_numpy(training.tokens)
-    sampled, optimizer = softmax.SampledLoss(training, words, 64), torch.optim.Adagrad([weights.bias], 0.5)
+    network, tokens = Network(Shape(words, 1, width=4, hidden=4)), torch.from_numpy(training.tokens)
+    sampler, optimizer = softmax.Sampler(training, words, 64), torch.optim.Adagrad([network.bias], 0.5)
     for _ in range(2000):
         optimizer.zero_grad()
-        sampled(torch.zeros(64, 4), tokens[torch.randint(len(tokens), (64,))], weights).backward()
+        drawn = tokens[torch.randint(len(tokens), (64,))]
+        batch, weights = sampler.narrow(Batch(drawn, drawn, drawn, drawn), network.weights)
+        softmax.cross_entropy(torch.zeros(64, 4), batch.targets, weights).backward()
         optimizer.step()
     true = torch.bincount(tokens, minlength=words) / len(tokens)
-    assert (weights.bias.softmax(0) - true).abs().sum() / 2 < 0.08
+    assert (network.bias.softmax(0) - true).abs().sum() / 2 < 0.08
+
+
+def test_a_narrowed_batch_reads_and_scores_the_same_words(text):
+    words, training, _ = text
+    torch.manual_seed(0)
+    base = Network(Shape(words - 9, 1, width=4, hidden=4))
+    adapter = Adapter(base, torch.randn(1, 4), torch.randn(9, 4), torch.randn(words), rank=2)
+    batch, whole = next(training.batches(8, 8, torch.device("cpu"))), adapter.weights(base)
+    batch.tokens[0, :2] = torch.tensor([words - 10, words - 9])
+    sampler = softmax.Sampler(training, words, 64)
+    sampler.sampled *= 0.05
+    narrowed, weights = sampler.narrow(batch, functools.partial(adapter.weights, base))
+    assert len(weights.bias) < words
+    assert torch.equal(weights.embedding[narrowed.tokens], whole.embedding[batch.tokens])
+    assert torch.equal(weights.bias[narrowed.targets], (whole.bias + sampler.correction)[batch.targets])
 
 
 def test_cuda_is_used_where_there_is_one_and_never_silently_dropped(monkeypatch):

@@ -1,11 +1,13 @@
 """Potash et al.'s LSTM (sections 3 and 4.4): the network of `lstm`, from random weights and told no budget."""
 
 import dataclasses
+import functools
 from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors.numpy import save_file
+from torch import Tensor
 
 from services.trainer.corpus import Corpus
 from services.trainer.export import adapter_inputs, check_parity, export_int8, no_adapter
@@ -26,9 +28,9 @@ def corpus(songs: list[Song], vocabulary: Vocabulary) -> Corpus:
     return Corpus(tokens, np.full_like(tokens, NO_BUDGET), np.full_like(tokens, ANYONE))
 
 
-def noisy(network: Network, deviation: float) -> Weights:
+def noisy(network: Network, deviation: float, words: Tensor | None = None) -> Weights:
     """Weight noise (Jim et al.): Gaussian, on the LSTM's two matrices, drawn anew for each step of training."""
-    weights = network.weights()
+    weights = network.weights(words)
     if not deviation or not torch.is_grad_enabled():
         return weights
     gates, projection = (clean + deviation * torch.randn_like(clean) for clean in (weights.gates, weights.projection))
@@ -38,7 +40,7 @@ def noisy(network: Network, deviation: float) -> Weights:
 def untrained(vocabulary: Vocabulary, device: torch.device, weight_noise: float = 0, seed: int = 0) -> Fitter:
     torch.manual_seed(seed)
     network = Network(Shape(max(len(vocabulary), SHORTLIST), 1)).to(device)
-    return Fitter(network, network, lambda: noisy(network, weight_noise), RECIPE)
+    return Fitter(network, network, functools.partial(noisy, network, weight_noise), RECIPE)
 
 
 def export(trained: Network, text: Corpus, folder: Path) -> Json:
