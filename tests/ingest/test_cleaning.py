@@ -33,6 +33,8 @@ FIRST, SECOND = "I paint the fence before the rain", "Then wait to catch the ear
         f"{FIRST}*\n{SECOND} *coughs*\n\n* the fence is in Ohio,\nnear the station",
         f"{{*rain falls\non a roof*}}\n{FIRST} ???\n{SECOND}\nRepeat to fade",
         f"[Verse 2: Somebody &\nAnother\n]\n{FIRST}\n{SECOND}",
+        "+I paint+ the +fence+ before the rain\nThen wait to catch the +early train+",
+        f'[Hook]\n+ sample\n+ "a line from a film"\n{FIRST}\n{SECOND}\n+ various ad libs',
         f"1. {FIRST}\n2. {SECOND}",
         f"**VERSE SIX**\n- {FIRST}<br>- <i>{SECOND}</i>",
     ],
@@ -58,6 +60,8 @@ def test_debris_goes(clean, text):
         "Question: who left the gate wide open?",
         "What the f**k is this s***",
         "1, 2, 3, 4",
+        "An A+ in art and a B+ in math",
+        "Me + you + the open road",
         "Painting all night 👩\u200d🎨",
         "Café on the corner",
     ],
@@ -108,6 +112,18 @@ def test_a_line_in_another_voice_does_not_take_over_the_verse():
         ("Ann", [FIRST, SECOND]),
         ("Bo", ["Say it again now"]),
     ]
+
+
+@pytest.mark.parametrize("name", ["Jo-Jo", "4Real", "Ca$h B.", "Bo"])
+@pytest.mark.parametrize("colon", [":", " :"])
+def test_a_name_set_out_like_the_artists_is_a_header(name, colon):
+    found = sections([name + colon, FIRST, "Cy" + colon, SECOND], ["Cy"])
+    assert [(section.voice, section.lines) for section in found] == [(name, [FIRST]), ("Cy", [SECOND])]
+
+
+def test_a_writers_own_labels_are_no_guests():
+    lines = ["Monday:", FIRST, "Tuesday:", SECOND]
+    assert [(section.voice, section.lines) for section in sections(lines, ["Cy"])] == [("", lines)]
 
 
 def test_a_guests_hook_ends_at_a_blank_line_and_a_guests_verse_does_not():

@@ -20,7 +20,8 @@ _NOTE = re.compile(
     r"|^[(*]*(?:(?:Co-)?[Pp]roduced|[Ww]ritten|[Tt]ranscribed|[Ss]ubmitted) [Bb]y:? [A-Z0-9]"
     r"|^(?i:\(?repeat(?:s|ed)?\)?(?: (?:x ?)?\d.*| (?:all|these|last|first|previous|above)(?: (?:\w+ )?lines?\b.*)?"
     r"| (?:to|(?:un)?til+) (?:the )?(?:end|fade)| twice)?[)* ]*)$"
-    r'|^".*" +-+>? +[A-Z]|^\+ [A-Z]|^\* .* \*$|^(?i:\[?instrumental\]?|\d+ contributors?|translations)$'
+    r'|^".*" +-+>? +[A-Z]|^\+ (?:[A-Z"]|.*\b(?:sample|ad libs)\b)|^\* .* \*$'
+    r"|^(?i:\[?instrumental\]?|\d+ contributors?|translations)$"
 )
 _NOISES = (
     "laugh|cough|sigh|scratch|shots?|gun|sound|nois|ring|scream|echo|fade|sing|whisper|beat|music|inhal|sniff|click"
@@ -31,6 +32,7 @@ _WRAPPED = re.compile(r"\{[^{}\n]*(?:\n[^{}\n]+){1,8}\}|\[[\w -]{1,20}:[^][\n]*(
 _MARKS = re.compile(
     r"^(?:[*>•-]+ |\*{1,3}(?=[^*]*$)|>(?=From)|\d\d?[.)] (?=[A-Z]))|(?<![\w*])\*+(?=\w)|(?<=\w\w)\*+(?![\w*])"
 )
+_ALLUSION = re.compile(r"(?<![\w+])\+([^\s+](?:[^+]*[^\s+])?)\+")  # OHHLA's +Title+
 _FOOTNOTE = re.compile(r"\*{1,3} ?(?:- ?)?[^*]*$")
 
 
@@ -49,8 +51,8 @@ def is_note(line: str) -> bool:
 
 
 def without_marks(line: str) -> str:
-    """Without sound effects, unheard words, bullets and stars."""
-    return _MARKS.sub("", _UNHEARD.sub("", SOUND.sub("", line)))
+    """Without sound effects, unheard words, bullets, stars, and the plus signs around an allusion."""
+    return _MARKS.sub("", _UNHEARD.sub("", SOUND.sub("", _ALLUSION.sub(r"\1", line))))
 
 
 def unwrapped(lines: list[str]) -> list[str]:

@@ -6,11 +6,12 @@ import re
 from services.ingest.cleaning import debris
 from services.ingest.cleaning.characters import plain
 from services.ingest.cleaning.headers import HOOK, VERSE, Header, read_header
+from services.ingest.names import same_person
 from shared.notes import KIND_HEADER, rapped
 from shared.text import Verse
 
 _BRACKET = re.compile(r"[][(){}]")
-_SPEAKER = re.compile(r"((?:[A-Z][A-Za-z.']* ?){1,3}(?:#\d)?):(?: |$)")
+_SPEAKER = re.compile(r"(\d?[A-Z][A-Za-z.'$-]*(?: [A-Z][A-Za-z.'$-]*){0,2}(?: ?#\d)?) ?:(?: |$)")
 _SUNG = re.compile(r"[^\W\d_]|\d, \d+, \d")  # letters, or counting
 _MAX_CAST = 30
 # Most lines are this, and need no more looking at.
@@ -82,16 +83,19 @@ class _Song:
         self.labelled = False
 
 
-def _speakers(lines: list[str]) -> list[str]:
-    """Those who take turns in a dialogue."""
-    labels = [label[1] for line in lines if (label := _SPEAKER.match(line)) and not KIND_HEADER.match(line)]
-    names = list(dict.fromkeys(labels))
-    return names if 1 < len(names) <= len(labels) - 2 else []
+def _speakers(lines: list[str], cast: list[str]) -> list[str]:
+    """Those who take turns in a dialogue, or whose names head verses as that of one of the `cast` does."""
+    labels = [label for line in lines if (label := _SPEAKER.match(line)) and not KIND_HEADER.match(line)]
+    names = list(dict.fromkeys(label[1] for label in labels))
+    if 1 < len(names) <= len(labels) - 2:
+        return names
+    headers = list(dict.fromkeys(label[1] for label in labels if label[0] == label.string))
+    return headers if any(same_person(header, name) for header in headers for name in cast) else []
 
 
 def sections(lines: list[str], cast: list[str]) -> list[Section]:
     """`cast` names those known to be on the song, so that "Name:" can be told from a lyric."""
-    song, cast = _Song(), [*cast, *_speakers(lines)][:_MAX_CAST]
+    song, cast = _Song(), [*cast, *_speakers(lines, cast)][:_MAX_CAST]
     for typed in debris.without_footnotes(debris.unwrapped(lines)):
         if not typed:
             song.gap()
