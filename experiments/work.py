@@ -60,4 +60,4 @@ class Work:
         return str((self.catalogues.find(named) if named else largest)["artist"])
 
     def songs(self) -> list[Song]:
-        return [song for row in self.catalogues.all() for song in self.catalogues.songs(row["artist"], row["version"])]
+        return self.catalogues.all_songs()

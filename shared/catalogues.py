@@ -13,6 +13,7 @@ from shared.errors import NotFoundError, SixteenError
 from shared.store import Json, Store
 from shared.text import Verse, fold, verse_words
 
+ARTISTS = "artists"  # in the store
 DEMO_ARTIST = "Sixteen Demo"
 MAX_NAME = 200
 MIN_WORDS = 200  # to train on
@@ -28,9 +29,14 @@ def artist_key(name: str) -> str:
     return key if 0 < len(key.encode()) <= 100 else hashlib.sha256((key or name).encode()).hexdigest()[:32]
 
 
-def command(verb: str, artist: str) -> str:
+def artist_entry(artist: str, *within: str | int) -> str:
+    """Where the store holds what is an artist's: all of it, one kind of it, or a version of that."""
+    return "/".join([ARTISTS, artist_key(artist), *map(str, within)])
+
+
+def command(verb: str, artist: str, *options: str) -> str:
     """A command for a message to quote, safe to paste into a shell."""
-    return f"`sixteen {verb} --artist {shlex.quote(artist)}`"
+    return f"`sixteen {verb} {shlex.join(['--artist', artist, *options])}`"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,19 +90,19 @@ class Catalogues:
         self.store = store
 
     @staticmethod
-    def _parent(artist: str) -> str:
-        return f"artists/{artist_key(artist)}/catalogues"
+    def _entry(artist: str, *version: int) -> str:
+        return artist_entry(artist, "catalogues", *version)
 
     def latest(self, artist: str) -> Json | None:
         """The manifest of an artist's newest catalogue."""
-        version = self.store.latest(self._parent(artist))
+        version = self.store.latest(self._entry(artist))
         return self.manifest(artist, version) if version else None
 
     def manifest(self, artist: str, version: int) -> Json:
-        return self.store.manifest(f"{self._parent(artist)}/{version}")
+        return self.store.manifest(self._entry(artist, version))
 
     def all(self) -> list[Json]:
-        return [manifest for key in self.store.names("artists") if (manifest := self.latest(key))]
+        return [manifest for key in self.store.names(ARTISTS) if (manifest := self.latest(key))]
 
     def find(self, artist: str | None) -> Json:
         """The newest catalogue of the artist named or, where none is named, of the user's only artist."""
@@ -119,16 +125,20 @@ class Catalogues:
         return known[own[0]]
 
     def folder(self, artist: str, version: int) -> Path:
-        return self.store.folder(f"{self._parent(artist)}/{version}")
+        return self.store.folder(self._entry(artist, version))
 
     def songs(self, artist: str, version: int) -> list[Song]:
         with (self.folder(artist, version) / SONGS).open("rb") as rows:
             return [Song(**json.loads(row)) for row in rows]
 
+    def all_songs(self) -> list[Song]:
+        """Of every artist's newest catalogue."""
+        return [song for row in self.all() for song in self.songs(row["artist"], row["version"])]
+
     def publish(self, draft: Path, manifest: Json) -> bool:
         """False if another writer published that version first."""
-        return self.store.publish(draft, f"{self._parent(manifest['artist'])}/{manifest['version']}", manifest)
+        return self.store.publish(draft, self._entry(manifest["artist"], manifest["version"]), manifest)
 
     def remove(self, artist: str) -> None:
         """With every version and model."""
-        self.store.remove(f"artists/{artist_key(artist)}")
+        self.store.remove(artist_entry(artist))

@@ -1,6 +1,6 @@
 """The language and bans that are saved for an artist. Each change is a new version in the store."""
 
-from shared.catalogues import artist_key
+from shared.catalogues import artist_entry
 from shared.errors import LimitError
 from shared.language import LANGUAGES
 from shared.store import Json, Store
@@ -9,7 +9,7 @@ from shared.writing_fields import MAX_BANS
 
 
 def _log(artist: str) -> str:
-    return f"artists/{artist_key(artist)}/preferences"
+    return artist_entry(artist, "preferences")
 
 
 def _at(store: Store, artist: str, version: int) -> Json:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from shared.catalogues import artist_key, command
+from shared.catalogues import ARTISTS, artist_entry, command
 from shared.errors import ConflictError, DamagedError, NotFoundError
-from shared.models import Models
+from shared.models import BASES, Models, base_entry, model_entry
 from shared.settings import settings
 from shared.store import Json, Store
 
@@ -15,27 +15,23 @@ class Promotions:
     def __init__(self, store: Store) -> None:
         self.store, self.models = store, Models(store)
 
-    @staticmethod
-    def _entry(artist: str, kind: str, version: int | str = "") -> str:
-        return f"artists/{artist_key(artist)}/{kind}/{version}".rstrip("/")
-
     def record(self, artist: str, verdict: Json) -> Json:
         """The first verdict on a model stands."""
-        self.store.mark(entry := self._entry(artist, "verdicts", verdict["model"]), verdict)
+        self.store.mark(entry := artist_entry(artist, "verdicts", verdict["model"]), verdict)
         return self.store.manifest(entry)
 
     def verdict(self, artist: str, version: int) -> Json | None:
-        entry = self._entry(artist, "verdicts", version)
+        entry = artist_entry(artist, "verdicts", version)
         return self.store.manifest(entry) if self.store.exists(entry) else None
 
     def judged(self, artist: str) -> list[int]:
         """Pruned versions too."""
-        return self.store.versions(self._entry(artist, "verdicts"))
+        return self.store.versions(artist_entry(artist, "verdicts"))
 
     def log(self, artist: str) -> Iterator[Json]:
         """The promotions, latest first."""
-        for number in reversed(self.store.versions(self._entry(artist, "promotions"))):
-            yield self.store.manifest(self._entry(artist, "promotions", number))
+        for number in reversed(self.store.versions(artist_entry(artist, "promotions"))):
+            yield self.store.manifest(artist_entry(artist, "promotions", number))
 
     def is_candidate(self, model: Json) -> bool:
         """Whether it still waits for the gate: it has never served, and has not been held back."""
@@ -48,7 +44,7 @@ class Promotions:
         """What is wrong with the files that a model needs, if anything."""
         try:
             self.models.verify(artist, version)
-            self.store.verify(f"bases/{self.models.manifest(artist, version)['base']}")
+            self.store.verify(base_entry(self.models.manifest(artist, version)["base"]))
         except DamagedError as error:
             return str(error)
         except FileNotFoundError:
@@ -79,17 +75,17 @@ class Promotions:
 
     def prune(self) -> None:
         """Keeps each artist's newest models, the one that serves and the one before it, and the bases under those."""
-        bases, needed = self.store.versions("bases"), set()
-        for artist in self.store.names("artists"):
+        bases, needed = self.store.versions(BASES), set()
+        for artist in self.store.names(ARTISTS):
             versions = self.models.numbers(artist)
             kept = {*versions[-settings().keep_models :], self.models.promoted(artist), self.previous(artist)}
             for version in versions:
                 if version not in kept:
-                    self.store.remove(self._entry(artist, "models", version))
+                    self.store.remove(model_entry(artist, version))
                     continue
                 try:
                     needed.add(self.models.manifest(artist, version)["base"])
                 except DamagedError:  # it could be any
                     needed.update(bases)
         for base in set(bases[:-_KEPT_BASES]) - needed:
-            self.store.remove(f"bases/{base}")
+            self.store.remove(base_entry(base))

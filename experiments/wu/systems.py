@@ -18,7 +18,7 @@ from shared.notes import rapped
 from shared.progress import Progress, part
 from shared.settings import settings
 from shared.store import Json, Store
-from shared.transduction.parts import GRAMMAR, ITG, PBSMT, base_entry
+from shared.transduction.parts import GRAMMAR, ITG, PBSMT, base_part
 from shared.vocabulary import UNKNOWN, Vocabulary, line_words
 
 _CORPUS = "corpus"
@@ -58,13 +58,13 @@ def respond(
     base = _base(store, songs, system, part(progress, 0, 0.1))
     fitter = ResponseFitter(store, choose_device(settings().device), system.selection, system.disfluency)
     fitter.fit(base, None, [system.engine], time.monotonic() + 60 * UNHURRIED, part(progress, 0.1, 0.9))
-    entry, decoder = base_entry(base["version"]), fitter.decoder(base, system.engine, tuned)
-    vocabulary, responses = Vocabulary.load(store.folder(entry)), []
+    decoder = fitter.decoder(base, system.engine, tuned)
+    vocabulary, responses = Vocabulary.load(Models(store).base_folder(base["version"])), []
     for done, challenge in enumerate(challenges):
         progress(0.9 + 0.1 * done / len(challenges), "responding")
         tokens = [vocabulary.index.get(word, UNKNOWN) for word in line_words(rapped(challenge))[-MAX_LINE:]]
         best = decoder.decode(tokens, np.ones(len(vocabulary), np.bool_), 1) if tokens else []
         responses.append(vocabulary.render(best[0].tokens) if best else "")
     weights = dict(zip(decoder.UNTUNED, decoder.weights.tolist(), strict=True))
-    pairs = store.manifest(f"{entry}/{GRAMMAR}")["training"]["pairs"]
+    pairs = store.manifest(base_part(base["version"], GRAMMAR))["training"]["pairs"]
     return {"responses": responses, "pairs": pairs, "weights": weights}

@@ -18,7 +18,8 @@ _TAKEN = 3  # of a rejected line's rarest words
 
 def _responses(voice: Voice, options: RespondOptions, rules: Rules, before: list[Line], count: int) -> Iterator[Answer]:
     """Of one line. They repeat none that came before, but for the user's challenge: the baseline is known for that."""
-    decoder, challenge = voice.decoder(options.engine), [word.token for word in answerable(before[-1])]
+    decoder = voice.decoder(options.engine, voice.grammar)
+    challenge = [word.token for word in answerable(before[-1])]
     own = [line for line in before if not line.parts[0][1]]  # the answer so far
     said = {tuple(bare(line.text)) for line in (before if own else before[:-1])}
     problem = "No new answer was found. Ban less, or use fused."

@@ -138,5 +138,4 @@ def ingest_folder(store: Store, folder: Path) -> list[Song]:
     files = sorted(path for path in folder.rglob("*.*") if path.suffix in (".txt", ".jsonl", ".gz"))
     streams = ((path.relative_to(folder.parent).as_posix(), io.BytesIO(path.read_bytes())) for path in files)
     ingest(store, save_upload(store, streams))
-    catalogues = Catalogues(store)
-    return [song for row in catalogues.all() for song in catalogues.songs(row["artist"], row["version"])]
+    return Catalogues(store).all_songs()

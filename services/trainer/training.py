@@ -19,7 +19,7 @@ from shared.options import RESPONSE_ENGINES, UNCONSTRAINED_ENGINES
 from shared.progress import Progress, StopError, part, silent
 from shared.promotions import Promotions
 from shared.store import Json, Store, read_manifest
-from shared.transduction.parts import PARTS, base_entry, is_trained
+from shared.transduction.parts import PARTS, is_trained
 from shared.vocabulary import MARKS, Vocabulary
 
 MIN_BASE_WORDS = 40_000
@@ -116,7 +116,7 @@ class Trainer:
                 fitted = adapt(load_base(folder, base), folder, self._songs(catalogue), draft, *how)
                 self.catalogues.find(artist)  # raises if they were deleted meanwhile
                 model = self.models.add(draft, lineage | fitted | {"job": self.job})
-        base = self.store.manifest(base_entry(model["base"]))  # an interrupted run may have had an older one
+        base = self.models.base(model["base"])  # an interrupted run may have had an older one
         self.responses.fit(base, model, _responding(*engines), deadline, part(progress, most, 1))
         self.unconstrained.fit(model, last, engines, seconds, progress)
         return model
@@ -146,7 +146,7 @@ class Trainer:
             model = self.models.manifest(artist, serving)
         if lacking := [name for name in _responding(engine) if not is_trained(self.store, model, name)]:
             deadline = time.monotonic() + 60 * (minutes or ARTIST_MINUTES)
-            self.responses.fit(self.store.manifest(base_entry(model["base"])), model, lacking, deadline, progress)
+            self.responses.fit(self.models.base(model["base"]), model, lacking, deadline, progress)
             notices.append(f"Model {model['version']} of {artist!r} can now respond with {' and '.join(lacking)}.")
         if engine in UNCONSTRAINED_ENGINES and not is_trained(self.store, model, engine):
             self.unconstrained.fit(model, None, [engine], 60 * (minutes or ARTIST_MINUTES), progress)

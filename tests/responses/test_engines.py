@@ -28,7 +28,8 @@ def tokens(store, artist, line, version=1):
 def answer(store, artist, engine, line, version=1):
     models = Models(store)
     vocabulary = Vocabulary.load(models.folder(artist, version))
-    decoder = load_decoder(models, models.manifest(artist, version), engine)
+    model = models.manifest(artist, version)
+    decoder = load_decoder(models, model, engine, load_grammar(models, model))
     [best] = decoder.decode(tokens(store, artist, line, version), np.ones(len(vocabulary), bool), 1)
     return vocabulary.render(best.tokens)
 
@@ -43,10 +44,10 @@ def test_plain_training_gives_a_grammar_that_knows_rhymes_and_names_the_command_
     assert (1, 1) in grammar.align([money, night], [money, light])
     for engine in ("itg", "pbsmt"):
         with pytest.raises(ConflictError, match=f"`sixteen train --artist trap --engine {engine}`"):
-            load_decoder(models, model, engine)
+            load_decoder(models, model, engine, grammar)
 
 
-def test_a_store_without_grammars_writes_as_before_and_training_adds_only_them(trained_copy):
+def test_a_model_left_without_its_grammar_writes_as_before_and_training_adds_only_that(trained_copy):
     store, models = trained_copy, Models(trained_copy)
     before = write_verses(Voices(store).promoted("trap"), WriteOptions(lines=2))
     for entry in ("bases/1/grammar", "artists/trap/models/1/grammar"):

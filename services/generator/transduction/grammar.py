@@ -7,7 +7,7 @@ from services.generator.transduction.viterbi import best_links
 from shared.coefficients import Array
 from shared.models import Models
 from shared.store import Json
-from shared.transduction.parts import GRAMMAR, base_entry, model_entry, require
+from shared.transduction.parts import GRAMMAR, base_part, model_part, require
 from shared.transduction.rules import RuleCounts, RuleScores, Scorer, open_rules
 
 
@@ -34,5 +34,5 @@ def load_grammar(models: Models, manifest: Json) -> Grammar:
     """For an artist model. The base's part is loaded once for all of its artists."""
     store = models.store
     require(store, manifest, "fused")
-    session = load_shared(store, open_rules, f"{base_entry(manifest['base'])}/{GRAMMAR}")
-    return Grammar(Scorer(session, RuleCounts.load(store.folder(f"{model_entry(manifest)}/{GRAMMAR}"))))
+    session = load_shared(store, open_rules, base_part(manifest["base"], GRAMMAR))
+    return Grammar(Scorer(session, RuleCounts.load(store.folder(model_part(manifest, GRAMMAR)))))

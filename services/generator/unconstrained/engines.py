@@ -13,7 +13,7 @@ from services.generator.unconstrained.sampling import Chances, Sampler
 from services.generator.voice import Voice
 from shared.options import NGRAM, ORDER, WriteOptions
 from shared.text import Verse
-from shared.transduction.parts import model_entry, require
+from shared.transduction.parts import model_part, require
 from shared.verse_tokens import TOKENS
 from shared.vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ def _load_lstm(folder: Path) -> tuple[Vocabulary, FreeLSTM]:
 
 
 def _model(voice: Voice, options: WriteOptions) -> tuple[Vocabulary, Chances]:
-    store, entry = voice.models.store, f"{model_entry(voice.manifest)}/{options.engine}"
+    store, entry = voice.models.store, model_part(voice.manifest, options.engine)
     require(store, voice.manifest, options.engine)
     if options.engine == NGRAM:
         vocabulary, counts = load_shared(store, _load_ngram, entry)

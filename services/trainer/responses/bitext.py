@@ -30,8 +30,8 @@ class Bitext:
     @classmethod
     def of(
         cls,
-        store: Catalogues,
-        catalogues: list[Json],
+        catalogues: Catalogues,
+        manifests: list[Json],
         vocabulary: Vocabulary,
         selection: str = SELECTIONS[0],
         disfluency: str = DISFLUENCIES[0],
@@ -39,8 +39,8 @@ class Bitext:
         songs: list[Song] = []
         lines: list[str] = []
         pairs = []
-        for catalogue in catalogues:
-            own, chosen = selected(store, catalogue, selection)
+        for manifest in manifests:
+            own, chosen = selected(catalogues, manifest, selection)
             pairs.append(chosen + len(lines))
             songs += own
             lines += [line for song in own for verse in song.verses for line in verse]

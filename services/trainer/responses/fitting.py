@@ -17,12 +17,13 @@ from services.trainer.responses.rule_graph import check_parity, export_rules
 from services.trainer.responses.tuning import tune
 from services.trainer.responses.word_alignment import align
 from shared.catalogues import Catalogues
+from shared.models import base_entry, model_entry
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.progress import Progress, part
 from shared.store import Json, Store, read_manifest
 from shared.transduction.cube_pruning import CubeDecoder
 from shared.transduction.language_model import LanguageModel, NGrams
-from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_entry, model_entry, publish_part
+from shared.transduction.parts import GRAMMAR, ITG, LANGUAGE_MODEL, PARTS, PBSMT, base_part, model_part, publish_part
 from shared.transduction.phrase_table import PhraseTable
 from shared.transduction.rules import RuleCounts, Scorer, open_rules
 from shared.transduction.search import Decoder, Weights
@@ -66,25 +67,23 @@ class ResponseFitter:
             ITG: (self._base_itg, lambda work: {}),  # an artist's is their grammar and their 4-gram model
             PBSMT: (self._base_phrases, self._artist_phrases),
         }
-        owners = [base_entry(base["version"]), *([model_entry(model)] if model else [])]
-        lacking = [
-            (owner, name, steps[name][level])
-            for level, owner in enumerate(owners)
-            for name in dict.fromkeys(name for engine in engines for name in PARTS[engine])
-            if not self.store.exists(f"{owner}/{name}")
-        ]
-        for done, (owner, name, step) in enumerate(lacking):
+        names = dict.fromkeys(name for engine in engines for name in PARTS[engine])
+        needed = [(base_part(base["version"], name), name, steps[name][0]) for name in names]
+        if model:
+            needed += [(model_part(model, name), name, steps[name][1]) for name in names]
+        lacking = [(entry, name, step) for entry, name, step in needed if not self.store.exists(entry)]
+        for done, (entry, name, step) in enumerate(lacking):
             share = part(progress, done / len(lacking), (done + 1) / len(lacking))
             share(0, f"fitting the {name} model" if name != GRAMMAR else "inducing the grammar")
             # While more is to come, a part leaves it a quarter of the time.
             deadline = end - (end - time.monotonic()) / 4 * (done + 1 < len(lacking))
             with self.store.draft() as draft:
                 manifest = step(_Work(base, model or {}, draft, deadline, share))
-                publish_part(self.store, draft, owner, name, manifest)
+                publish_part(self.store, draft, entry, manifest)
 
     def decoder(self, base: Json, engine: str, tuned: bool) -> Decoder:
         """Of a base that has been fitted, adapted to no artist."""
-        weights = self.store.manifest(f"{base_entry(base['version'])}/{engine}")["weights"] if tuned else None
+        weights = self.store.manifest(base_part(base["version"], engine))["weights"] if tuned else None
         if engine == ITG:
             return self._cube_decoder(base, weights)
         return StackDecoder([PhraseTable.load(self._shared(base, PBSMT))], self._base_language(base), weights)
@@ -94,7 +93,7 @@ class ResponseFitter:
         return CubeDecoder(scorer, self._base_language(base), weights)
 
     def _shared(self, base: Json, name: str) -> Path:
-        return self.store.folder(f"{base_entry(base['version'])}/{name}")
+        return self.store.folder(base_part(base["version"], name))
 
     def _text(self, versions: dict[str, int], owner: str) -> tuple[Bitext, int]:
         """Of some catalogues, in the vocabulary of a base or a model; and the size of that."""
@@ -104,7 +103,8 @@ class ResponseFitter:
         return text, len(vocabulary)
 
     def _artist_text(self, work: _Work) -> tuple[Bitext, int]:
-        return self._text({work.model["artist"]: work.model["catalogue"]}, model_entry(work.model))
+        artist = work.model["artist"]
+        return self._text({artist: work.model["catalogue"]}, model_entry(artist, work.model["version"]))
 
     def _choices(self) -> Json:
         return {"selection": self.selection, "disfluency": self.disfluency}

@@ -14,7 +14,7 @@ from shared.checkpoints import Checkpoints
 from shared.options import LSTM_FREE, UNCONSTRAINED_ENGINES
 from shared.progress import Progress, part
 from shared.store import Json, Store
-from shared.transduction.parts import is_trained, model_entry, publish_part
+from shared.transduction.parts import is_trained, model_part, publish_part
 from shared.verse_tokens import TOKENS
 from shared.vocabulary import Vocabulary
 
@@ -29,7 +29,7 @@ class UnconstrainedFitter:
     def _noise(self, model: Json | None) -> float:
         if not model or not is_trained(self.store, model, LSTM_FREE):
             return 0.0
-        return float(self.store.manifest(f"{model_entry(model)}/{LSTM_FREE}")["weight_noise"])
+        return float(self.store.manifest(model_part(model, LSTM_FREE))["weight_noise"])
 
     def has_other_noise(self, model: Json) -> bool:
         """Than is asked for. An entry is written once, so that takes a new model."""
@@ -58,4 +58,4 @@ class UnconstrainedFitter:
                 else:
                     np.save(draft / TOKENS, lstm.corpus(songs, vocabulary).tokens.astype(np.int32))
                     manifest = {}
-                publish_part(self.store, draft, model_entry(model), engine, manifest)
+                publish_part(self.store, draft, model_part(model, engine), manifest)
