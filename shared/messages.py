@@ -6,56 +6,21 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from shared.catalogues import MAX_NAME
-from shared.language import LANGUAGES
+from shared.fields import NAME, Flag, about, artist_field, between, language, lines_of, whole
 from shared.options import ENGINES, LSTM_FREE, MIN_COPY, RHYME_LIMIT, UNCONSTRAINED_ENGINES
 from shared.settings import settings
 from shared.store import Json
-from shared.text import split_lines
 
 _LONG_UPLOAD = 500_000  # bytes
 _LONG_TEXT = 20_000  # characters
 
 
-def about(description: str) -> dict[str, Any]:
-    return {"description": description}
-
-
-def between(low: float, high: float, setting: str = "") -> validate.Range:
-    limit = f" (SIXTEEN_{setting.upper()})" if setting else ""
-    return validate.Range(low, high, error=f"Must be from {{min}} to {{max}}{limit}.")
-
-
-def _printable(name: str) -> None:
-    if not 0 < len(name.strip()) <= MAX_NAME or not " ".join(name.split()).isprintable():
-        raise ValidationError(f"Must be a name of 1 to {MAX_NAME} printable characters.")
-
-
-_NAME: list[Callable[[str], object]] = [
-    _printable,
-    validate.Length(1, MAX_NAME),
-]  # the second is for the API's description
-
-
-def artist_field(description: str) -> fields.String:
-    return fields.String(load_default=None, validate=_NAME, metadata=about(description))
-
-
 def _names(description: str, **options: Any) -> fields.List[str]:
-    return fields.List(fields.String(validate=_NAME), metadata=about(description), **options)
+    return fields.List(fields.String(validate=NAME), metadata=about(description), **options)
 
 
 def _minutes() -> fields.Float:
     return fields.Float(load_default=None, validate=between(0.01, 10_000), metadata=about("The most for each model."))
-
-
-class Flag(fields.Boolean):
-    """In JSON, where "no" and 0 would be mistakes."""
-
-    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> bool:
-        if not isinstance(value, bool):
-            raise ValidationError("Must be true or false.")
-        return value
 
 
 class IngestRequest(Schema):
@@ -68,18 +33,18 @@ class IngestMessage(IngestRequest):
 
 
 class AliasRequest(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
+    artist = artist_field()
     names = _names("Voices as the lyrics' headers name them.", required=True, validate=validate.Length(1, 100))
     guest = Flag(load_default=False, metadata=about("They are guests, not the artist."))
 
 
 class SongDeletion(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
+    artist = artist_field()
     song = _names("Titles or ids.", required=True, validate=validate.Length(1, 100))
 
 
 class ArtistDeletion(Schema):
-    artist = fields.String(required=True, validate=_NAME)
+    artist = fields.String(required=True, validate=NAME)
     replace_base = fields.Boolean(load_default=False, metadata=about("Needed if a base learned from the artist."))
     minutes = _minutes()
 
@@ -107,37 +72,26 @@ class TrainRequest(Schema):
 
 
 def _analyzable(text: str) -> None:
-    lines, limits = split_lines(text), settings()
     if not text.replace("\ufeff", "").strip():
         raise ValidationError("There is nothing to analyze. Give at least one line of lyrics.")
-    if len(lines) > limits.max_analysis_lines:
-        raise ValidationError(f"It may have {limits.max_analysis_lines:,} lines (SIXTEEN_MAX_ANALYSIS_LINES).")
-    if max(map(len, lines)) > limits.max_line_chars:
-        raise ValidationError(
-            f"A line may have {limits.max_line_chars:,} characters (SIXTEEN_MAX_LINE_CHARS). "
-            "Put each bar on a line of its own."
-        )
+    lines_of("max_analysis_lines")(text)
 
 
 class AnalysisRequest(Schema):
     text = fields.String(required=True, validate=_analyzable, metadata=about("Blank lines part verses."))
     artist = artist_field("Whose style and songs to compare with. Without it, only rhyme is analyzed.")
-    min_copy = fields.Integer(
-        strict=True, load_default=MIN_COPY, validate=between(3, 50), metadata=about("The shortest run to locate.")
-    )
+    min_copy = whole(MIN_COPY, 3, 50, "The shortest run to locate.")
 
 
 class ProfileRequest(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
+    artist = artist_field()
 
 
 class RhymesRequest(Schema):
     phrase = fields.String(required=True, validate=validate.Length(1, settings().max_line_chars))
     artist = artist_field("Whose own words come first.")
-    limit = fields.Integer(
-        strict=True, load_default=RHYME_LIMIT, validate=between(1, 1000), metadata=about("The most of each kind.")
-    )
-    language = fields.String(load_default=None, validate=validate.OneOf(LANGUAGES), metadata=about("As for a verse."))
+    limit = whole(RHYME_LIMIT, 1, 1000, "The most of each kind.")
+    language = language("As for a verse.")
 
 
 class GateCheck(Schema):

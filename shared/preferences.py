@@ -2,10 +2,10 @@
 
 from shared.catalogues import artist_entry
 from shared.errors import LimitError
+from shared.fields import MAX_BANS
 from shared.language import LANGUAGES
 from shared.store import Json, Store
 from shared.text import words
-from shared.writing_fields import MAX_BANS
 
 
 def _log(artist: str) -> str:

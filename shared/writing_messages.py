@@ -5,7 +5,20 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from shared.errors import SixteenError
-from shared.messages import Task, about, artist_field, between
+from shared.fields import (
+    MaxCopy,
+    OneOrMore,
+    Words,
+    about,
+    artist_field,
+    bans,
+    between,
+    language,
+    limited,
+    lines_of,
+    whole,
+)
+from shared.messages import Task
 from shared.options import (
     MAX_DEPTH,
     MAX_ORDER,
@@ -22,7 +35,6 @@ from shared.settings import settings
 from shared.store import Json
 from shared.structure import VERSE, sections
 from shared.text import split_lines
-from shared.writing_fields import MaxCopy, OneOrMore, Words, bans, language, limited, lines_of, whole
 
 MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
 MAX_CHOICES, _MAX_PHRASES, _MAX_HISTORY = 20, 16, 1000

@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields, validate
 
-from shared.messages import about
+from shared.fields import about
 from shared.options import RHYME_KINDS
 
 

@@ -6,9 +6,11 @@ from typing import cast
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields
 
+from services.gateway.schemas import ArtistQuery
 from shared import broker, schedule
 from shared.catalogues import Catalogues
-from shared.messages import Verdict, about, artist_field, between
+from shared.fields import about, artist_field, between
+from shared.messages import Verdict
 from shared.promotions import Promotions
 from shared.store import Json, Store
 
@@ -16,7 +18,7 @@ blueprint = Blueprint("operations", __name__, url_prefix="/v1", description=__do
 
 
 class Choice(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
+    artist = artist_field()
     model = fields.Integer(strict=True, required=True, validate=between(1, 10**9))
 
 
@@ -28,17 +30,13 @@ class Serving(Schema):
 
 class Promotion(Schema):
     model = fields.Integer(required=True)
-    by = fields.String(metadata=about("gate or operator."))
+    by = fields.String(required=True, metadata=about("gate or operator."))
     created = fields.String(required=True)
 
 
 class History(Serving):
     promotions = fields.List(fields.Nested(Promotion), required=True, metadata=about("The latest first."))
     verdicts = fields.List(fields.Nested(Verdict), required=True, metadata=about("The latest first."))
-
-
-class Whose(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
 
 
 class Outcome(Schema):
@@ -64,7 +62,7 @@ def _serving(promotions: Promotions, artist: str) -> Json:
 
 
 @blueprint.route("/serving")
-@blueprint.arguments(Whose, location="query", as_kwargs=True)
+@blueprint.arguments(ArtistQuery, location="query", as_kwargs=True)
 @blueprint.response(200, History)
 def history(artist: str | None) -> Json:
     """Get the model that serves an artist, with every promotion and verdict."""

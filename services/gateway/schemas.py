@@ -4,8 +4,9 @@ from flask_smorest.fields import Upload
 from marshmallow import Schema, fields, validate
 
 from services.gateway.analysis_schemas import AnalysisResult, Profile, RhymesResult
+from shared.fields import about, artist_field, between
 from shared.jobs import STATUSES
-from shared.messages import IngestRequest, TrainingResult, about, between
+from shared.messages import IngestRequest, TrainingResult
 from shared.options import DISFLUENCIES, SELECTIONS
 
 MAX_WAIT = 600
@@ -142,7 +143,11 @@ class ArtistList(Schema):
 
 
 class ArtistQuery(Schema):
-    artist = fields.String(load_default=None)
+    artist = artist_field()
+
+
+class ArtistFilter(Schema):
+    artist = artist_field("Only this one, however the name is typed.")
 
 
 class PairsQuery(ArtistQuery):

@@ -4,9 +4,8 @@ from marshmallow import Schema, fields, validate
 
 from services.gateway.analysis_schemas import Scored
 from services.gateway.schemas import JobSummary
-from shared.messages import about, artist_field
+from shared.fields import about, artist_field, bans, language
 from shared.structure import KINDS
-from shared.writing_fields import bans, language
 
 
 class _Written(Scored):
@@ -70,7 +69,7 @@ class ResponsesJob(JobSummary):
 
 
 class PreferenceChange(Schema):
-    artist = artist_field("It may be left out where there is only one artist.")
+    artist = artist_field()
     language = language("It stays as it is if left out.")
     ban = bans("To add.")
     unban = bans("To lift.")

@@ -13,14 +13,14 @@ from shared.options import MIN_COPY, RHYME_KINDS, RHYME_LIMIT
 from shared.store import Json
 from sixteen import annotation
 from sixteen.client import Client, given
-from sixteen.commands.controls import language_option
+from sixteen.commands.controls import artist_option, language_option
 from sixteen.files import read_text
 from sixteen.output import counted, json_option, notice, show, table
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--artist", help="Compare with this artist's style, and look for words copied from their songs.")
+@artist_option("Compare with this artist's style, and look for words copied from their songs.")
 @click.option("--min-copy", type=int, help=f"The shortest copied run to mark, in words.  [default: {MIN_COPY}]")
 @json_option
 def analyze(file: IO[bytes], as_json: bool, **options: object) -> None:
@@ -45,7 +45,7 @@ def _describe_profile(result: Json) -> str:
 
 
 @click.command()
-@click.option("--artist", help="Needed where there are several.")
+@artist_option()
 @json_option
 def profile(artist: str | None, as_json: bool) -> None:
     """Show how an artist rhymes."""
@@ -70,7 +70,7 @@ def _describe_rhymes(result: Json) -> str:
 
 @click.command()
 @click.argument("phrase", nargs=-1, required=True)
-@click.option("--artist", help="Put this artist's own words first.")
+@artist_option("Put this artist's own words first.")
 @click.option("--limit", type=int, help=f"The most of each kind.  [default: {RHYME_LIMIT}]")
 @language_option("the saved one of --artist, or clean")
 @json_option

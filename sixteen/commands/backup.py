@@ -32,10 +32,11 @@ def _warn(result: Json) -> None:
 @json_option
 def backup(file: Path, as_json: bool) -> None:
     """Save every catalogue, model and promotion in one zip FILE, or to stdout with -."""
-    from shared.backup import back_up
+    from sixteen.backup import back_up  # late, so that no other command waits for its imports
 
     if str(file) == "-":
-        return _warn(back_up(_store(), sys.stdout.buffer))
+        _warn(back_up(_store(), sys.stdout.buffer))
+        return
     if not file.parent.is_dir():
         raise SixteenError(f"There is no folder {file.parent}. Make it, or name another.")
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:  # a failure leaves an earlier backup as it was
@@ -46,7 +47,7 @@ def backup(file: Path, as_json: bool) -> None:
         draft.chmod(0o600)
         draft.replace(file)
     show(result, as_json, lambda _: f"{result['entries']:,} entries were saved in {file}.")
-    return _warn(result)
+    _warn(result)
 
 
 @click.command()
@@ -54,7 +55,7 @@ def backup(file: Path, as_json: bool) -> None:
 @json_option
 def restore(file: Path, as_json: bool) -> None:
     """Fill an empty store from a backup FILE, or from stdin with -."""
-    from shared import backup
+    from sixteen import backup
 
     settings().home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryFile() if str(file) == "-" else file.open("rb") as source:

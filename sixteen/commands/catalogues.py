@@ -7,12 +7,11 @@ import click
 from shared.errors import SixteenError
 from shared.store import Json
 from sixteen.client import Client, given
+from sixteen.commands.controls import artist_option
 from sixteen.commands.lyrics import show_report
 from sixteen.commands.preferences import set_preferences
 from sixteen.commands.training import describe_training
 from sixteen.output import counted, inert, json_option, notice, show, table
-
-_artist_option = click.option("--artist", help="Needed where there are several.")
 
 
 def _describe_artists(result: Json) -> str:
@@ -33,7 +32,7 @@ def artists(context: click.Context, as_json: bool) -> None:
 
 @artists.command()
 @click.argument("names", nargs=-1, required=True)
-@_artist_option
+@artist_option()
 @click.option("--guest", is_flag=True, help="The opposite: these voices are guests.")
 @json_option
 def alias(as_json: bool, **options: object) -> None:
@@ -48,7 +47,7 @@ def _describe_deletion(result: Json) -> str:
 
 @artists.command("delete")
 @click.argument("name", required=False)
-@click.option("--artist", help="The same as NAME.")
+@artist_option("The same as NAME.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @click.option("--minutes", type=float, help="The most time for each model that must be trained again.")
 @json_option
@@ -57,8 +56,8 @@ def delete_artist(name: str | None, artist: str | None, yes: bool, minutes: floa
     if not (name := name or artist):
         raise SixteenError("Name the artist to delete. `sixteen artists` lists them.")
     client = Client()
-    name = client.json("GET", "/v1/titles", params={"artist": name})["artist"]
-    row = next(row for row in client.json("GET", "/v1/artists")["artists"] if row["artist"] == name)
+    [row] = client.json("GET", "/v1/artists", params={"artist": name})["artists"]
+    name = row["artist"]
     if row["bases"]:
         notice(f"Base {row['bases'][-1]} learned from {name}. It will be replaced, and the models on it trained again.")
     if not yes:
@@ -77,23 +76,21 @@ def _describe_songs(result: Json) -> str:
 
 
 @click.group(invoke_without_command=True)
-@_artist_option
+@artist_option()
 @json_option
 @click.pass_context
 def songs(context: click.Context, artist: str | None, as_json: bool) -> None:
     """List an artist's songs, or delete some."""
-    context.obj = artist
     if not context.invoked_subcommand:
         show(Client().json("GET", "/v1/titles", params=given(artist=artist)), as_json, _describe_songs)
 
 
 @songs.command("delete")
 @click.argument("titles", nargs=-1, required=True)
-@_artist_option
+@artist_option()
 @json_option
-@click.pass_obj
-def delete_songs(named_before: str | None, titles: tuple[str, ...], artist: str | None, as_json: bool) -> None:
+def delete_songs(titles: tuple[str, ...], artist: str | None, as_json: bool) -> None:
     """Take songs out of the catalogue, by title or id."""
-    query = given(artist=artist or named_before, song=titles)
+    query = given(artist=artist, song=titles)
     show_report(Client().run("Deleting", "/v1/songs", "DELETE", query), as_json)
     notice("The model that serves keeps what it learned from them until `sixteen train`.")

@@ -1,4 +1,4 @@
-"""The options that the commands which write have in common."""
+"""The options that several commands have in common."""
 
 import functools
 from collections.abc import Callable
@@ -16,6 +16,15 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return lambda command: functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
+def _or_the_groups(context: click.Context, option: click.Parameter, artist: str | None) -> str | None:
+    return artist if artist is not None or not context.parent else context.parent.params.get("artist")
+
+
+def artist_option(explained: str = "Needed where there are several.") -> Callable[[_Command], _Command]:
+    """It may also come before a subcommand, as in `sixteen songs --artist NAME delete TITLE`."""
+    return click.option("--artist", callback=_or_the_groups, help=explained)
+
+
 def language_option(default: str) -> Callable[[_Command], _Command]:
     explained = f"explicit allows swearing; uncensored allows slurs too.  [default: {default}]"
     return click.option("--language", type=click.Choice(LANGUAGES, case_sensitive=False), help=explained)
@@ -27,7 +36,7 @@ def _limit(context: click.Context, option: click.Parameter, text: str | None) ->
 
 def voice_options(command: _Command) -> _Command:
     return _together(
-        click.option("--artist", help="Whose voice. Needed where there are several."),
+        artist_option("Whose voice. Needed where there are several."),
         click.option("--syllables", type=int, help="In every line written.  [default: the artist's, or your lines']"),
         click.option(
             "--rhyme-depth", type=int, help="The syllables that each end rhyme spans.  [default: the artist's]"

@@ -10,6 +10,7 @@ from shared.catalogues import command
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.store import Json
 from sixteen.client import Client, given
+from sixteen.commands.controls import artist_option
 from sixteen.output import counted, json_option, notice, show
 from sixteen.packing import pack
 
@@ -58,7 +59,7 @@ def show_report(report: Json, as_json: bool) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--artist", help="Whose lyrics these are. Otherwise each song's artist field or folder decides.")
+@artist_option("Whose lyrics these are. Otherwise each song's artist field or folder decides.")
 @json_option
 def ingest(paths: tuple[Path, ...], artist: str | None, as_json: bool) -> None:
     """Add lyrics: notes, documents, tables, JSON, saved pages, LRC, folders and archives."""
@@ -70,7 +71,7 @@ def ingest(paths: tuple[Path, ...], artist: str | None, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--artist", help="Needed where there are several.")
+@artist_option()
 @click.option("--pairs", is_flag=True, help="Print the rhyming pairs of lines instead of the songs.")
 @click.option("--selection", type=click.Choice(SELECTIONS), help=f"How pairs are chosen.  [default: {SELECTIONS[0]}]")
 @click.option(

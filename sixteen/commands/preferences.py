@@ -4,7 +4,7 @@ import click
 
 from shared.store import Json
 from sixteen.client import Client, given
-from sixteen.commands.controls import language_option
+from sixteen.commands.controls import artist_option, language_option
 from sixteen.output import json_option, show
 
 
@@ -13,7 +13,7 @@ def _describe(saved: Json) -> str:
 
 
 @click.command("set")
-@click.option("--artist", help="Needed where there are several.")
+@artist_option()
 @language_option("as it is")
 @click.option("--ban", multiple=True, metavar="WORDS", help="Words or phrases never to write, parted by commas.")
 @click.option("--unban", multiple=True, metavar="WORDS", help="Bans to lift.")

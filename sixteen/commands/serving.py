@@ -6,9 +6,8 @@ from shared.catalogues import command
 from shared.errors import SixteenError
 from shared.store import Json
 from sixteen.client import Client, given
+from sixteen.commands.controls import artist_option
 from sixteen.output import counted, json_option, show, table
-
-_artist_option = click.option("--artist", help="Needed where there are several.")
 
 
 def _serve(artist: str | None, model: int, as_json: bool) -> None:
@@ -18,21 +17,19 @@ def _serve(artist: str | None, model: int, as_json: bool) -> None:
 
 @click.command()
 @click.argument("model", type=int)
-@_artist_option
+@artist_option()
 @json_option
-@click.pass_obj
-def promote(named_before: str | None, model: int, artist: str | None, as_json: bool) -> None:
+def promote(model: int, artist: str | None, as_json: bool) -> None:
     """Make a model serve, whatever the gate said of it."""
-    _serve(artist or named_before, model, as_json)
+    _serve(artist, model, as_json)
 
 
 @click.command()
-@_artist_option
+@artist_option()
 @json_option
-@click.pass_obj
-def rollback(named_before: str | None, artist: str | None, as_json: bool) -> None:
+def rollback(artist: str | None, as_json: bool) -> None:
     """Go back to the model that served before this one."""
-    now = Client().json("GET", "/v1/serving", params=given(artist=artist or named_before))
+    now = Client().json("GET", "/v1/serving", params=given(artist=artist))
     if not now["previous"]:
         raise SixteenError(
             f"No earlier model of {now['artist']!r} has served and is still kept. "
@@ -42,7 +39,7 @@ def rollback(named_before: str | None, artist: str | None, as_json: bool) -> Non
 
 
 def _describe_history(result: Json) -> str:
-    events = [(p["created"], p["model"], "promoted", f"by the {p.get('by', 'gate')}") for p in result["promotions"]]
+    events = [(p["created"], p["model"], "promoted", f"by the {p['by']}") for p in result["promotions"]]
     events += [
         (v["created"], v["model"], "passed" if v["passed"] else "held back", " ".join(v["reasons"]))
         for v in result["verdicts"]
@@ -52,12 +49,11 @@ def _describe_history(result: Json) -> str:
 
 
 @click.command()
-@_artist_option
+@artist_option()
 @json_option
-@click.pass_obj
-def history(named_before: str | None, artist: str | None, as_json: bool) -> None:
+def history(artist: str | None, as_json: bool) -> None:
     """Show the gate's verdicts and every promotion."""
-    show(Client().json("GET", "/v1/serving", params=given(artist=artist or named_before)), as_json, _describe_history)
+    show(Client().json("GET", "/v1/serving", params=given(artist=artist)), as_json, _describe_history)
 
 
 def _run(run: Json) -> list[str]:

@@ -9,6 +9,7 @@ from shared.options import ENGINES
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands import serving
+from sixteen.commands.controls import artist_option
 from sixteen.output import json_option, notice, show, table
 
 _STOPPED = {"time": "its time ran out", "epochs": "its last pass", "converged": "it stopped improving"}
@@ -37,7 +38,7 @@ def describe_training(result: Json) -> str:
 
 
 @click.command()
-@click.option("--artist", help="Adapt the current base to this artist.")
+@artist_option("Adapt the current base to this artist.")
 @click.option("--base", is_flag=True, help="Train a new base on all the catalogues together.")
 @click.option("--minutes", type=float, help="The most time for each model.  [default: 3, or 20 for a base]")
 @click.option("--engine", help=f"{', '.join(ENGINES)}.  [default: {ENGINES[0]}]")
@@ -82,11 +83,10 @@ def _describe_models(result: Json) -> str:
 
 
 @click.group(commands=serving.OF_MODELS, invoke_without_command=True)
-@click.option("--artist", help="Only this artist's.")
+@artist_option("Only this artist's.")
 @json_option
 @click.pass_context
 def models(context: click.Context, artist: str | None, as_json: bool) -> None:
     """List the bases and artist models, promote one, or roll back."""
-    context.obj = artist
     if not context.invoked_subcommand:
         show(Client().json("GET", "/v1/models", params=given(artist=artist)), as_json, _describe_models)

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shared.backup import back_up, restore
 from shared.errors import ConflictError, DamagedError, DiskFullError, InternalError, SixteenError, UnavailableError
 from shared.storage import bucket as s3_storage
 from shared.store import FORMAT, MANIFEST, Store, read_manifest
+from sixteen.backup import back_up, restore
 
 
 def add(store, text):

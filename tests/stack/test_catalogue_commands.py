@@ -23,7 +23,7 @@ def test_a_catalogue_from_upload_to_deletion(stack, tmp_path):
         "challenge": "i find my keys and climb the stair",
         "response": "the porch light hums the street is bare",
     } in pairs
-    assert stack.json("songs", "delete", "market", *artist)["artists"][0]["songs"] == 1
+    assert stack.json("songs", *artist, "delete", "market")["artists"][0]["songs"] == 1
     assert "dime" not in stack.run("export", *artist)
 
     def longest_copy():
@@ -33,7 +33,7 @@ def test_a_catalogue_from_upload_to_deletion(stack, tmp_path):
     assert longest_copy() > 10
     with stack.start("artists", "delete", artist[1], stdin=subprocess.DEVNULL) as unasked:
         assert "--yes" in unasked.communicate()[1]
-    assert "was deleted" in stack.run("artists", "delete", artist[1], "--yes")
+    assert "A/C & Co was deleted" in stack.run("artists", "delete", "ac co", "--yes")
     assert "no artist named" in stack.refusal("songs", *artist)
 
     for number, text in enumerate((MARKET, PORCH, "One more line of mine")):  # up to the version that was analyzed
@@ -51,6 +51,7 @@ def test_a_deletion_says_first_that_a_base_will_be_replaced(loaded, sample):
     refused = loaded.http.delete("/v1/artists", params={"artist": "battle"})
     assert (refused.status_code, "Base 2 learned from" in refused.json()["error"]["message"]) == (409, True)
 
+    assert [row["bases"] for row in loaded.json("artists")["artists"] if row["artist"] == "battle"] == [[2]]
     result = loaded.json("artists", "delete", "battle", "--yes", "--minutes", 0.02)
     assert sorted(result["base"]["catalogues"]) == ["boom-bap", "storyteller", "trap"]
     assert [base["version"] for base in loaded.json("models")["bases"]] == [1, 3]

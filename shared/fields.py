@@ -1,4 +1,4 @@
-"""The kinds of field that requests for words are made of."""
+"""The kinds of field that requests are made of."""
 
 import re
 import unicodedata
@@ -7,12 +7,34 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, validate
 
+from shared.catalogues import MAX_NAME
 from shared.language import LANGUAGES
-from shared.messages import about, between
 from shared.settings import settings
 from shared.text import split_lines, words
 
 MAX_BANS = 1000
+
+
+def about(description: str) -> dict[str, Any]:
+    return {"description": description}
+
+
+def between(low: float, high: float, setting: str = "") -> validate.Range:
+    limit = f" (SIXTEEN_{setting.upper()})" if setting else ""
+    return validate.Range(low, high, error=f"Must be from {{min}} to {{max}}{limit}.")
+
+
+def _printable(name: str) -> None:
+    if not 0 < len(name.strip()) <= MAX_NAME or not " ".join(name.split()).isprintable():
+        raise ValidationError(f"Must be a name of 1 to {MAX_NAME} printable characters.")
+
+
+# The length is there for the API's description.
+NAME: list[Callable[[str], object]] = [_printable, validate.Length(1, MAX_NAME)]
+
+
+def artist_field(description: str = "It may be left out where there is only one artist.") -> fields.String:
+    return fields.String(load_default=None, validate=NAME, metadata=about(description))
 
 
 def whole(default: int | None, low: int, high: int, description: str, setting: str = "") -> fields.Integer:
@@ -37,11 +59,22 @@ def lines_of(setting: str) -> Callable[[str], None]:
         if len(lines) > most:
             raise ValidationError(f"It may have {most:,} lines (SIXTEEN_{setting.upper()}).")
         if max(map(len, lines), default=0) > longest:
-            raise ValidationError(f"A line may have {longest:,} characters (SIXTEEN_MAX_LINE_CHARS).")
+            raise ValidationError(
+                f"A line may have {longest:,} characters (SIXTEEN_MAX_LINE_CHARS). Put each bar on a line of its own."
+            )
         if not text.isascii() and any(unicodedata.category(character) == "Cs" for character in text):
             raise ValidationError("It holds half of a Unicode character. Send it as UTF-8.")
 
     return check
+
+
+class Flag(fields.Boolean):
+    """In JSON, where "no" and 0 would be mistakes."""
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError("Must be true or false.")
+        return value
 
 
 class Words(fields.String):
@@ -62,8 +95,8 @@ class OneOrMore(fields.List[Any]):
 
     def __init__(self, item: fields.Field[Any], most: int, description: str) -> None:
         item.allow_none = False
-        one = {"type": "integer" if isinstance(item, fields.Integer) else "string"}
-        documented = {"description": description, "type": ["array", one["type"]]}
+        one = "integer" if isinstance(item, fields.Integer) else "string"
+        documented = about(description) | {"type": ["array", one]}
         super().__init__(
             item, load_default=list, validate=validate.Length(max=most, error="At most {max:,}."), metadata=documented
         )
