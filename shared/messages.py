@@ -115,10 +115,17 @@ class Verdict(Schema):
     created = fields.String(required=True)
 
 
+class AddedEngine(Schema):
+    artist = fields.String(required=True)
+    model = fields.Integer(required=True)
+    engine = fields.String(required=True)
+
+
 class TrainingResult(Schema):
     base = fields.Dict(required=True, allow_none=True, metadata=about("The new base's manifest."))
     models = fields.List(fields.Dict(), required=True, metadata=about("The new artist models' manifests."))
     notices = fields.List(fields.String(), required=True)
+    added = fields.List(fields.Nested(AddedEngine), metadata=about("The engines that earlier models have gained."))
     deleted = fields.String(metadata=about("The artist whose deletion this is."))
     verdicts = fields.List(fields.Nested(Verdict), metadata=about("The gate's, on the new models."))
     failures = fields.List(fields.String(), metadata=about("Why some artists could not be trained."))

@@ -1,4 +1,4 @@
-"""What can be asked of a verse or an analysis, and the defaults."""
+"""What can be asked of a verse, an analysis or a training, and the defaults."""
 
 import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +10,7 @@ LSTM_FREE, NGRAM = UNCONSTRAINED_ENGINES = ("lstm-free", "ngram")
 WRITE_ENGINES = ("lstm", *UNCONSTRAINED_ENGINES)
 RESPONSE_ENGINES = ("fused", "itg", "pbsmt")
 ENGINES = WRITE_ENGINES + RESPONSE_ENGINES
+BASE_MINUTES, ARTIST_MINUTES = 20, 3  # the most that training one takes
 SELECTIONS = ("phonetic-hmm", "hmm", "hmm-adjacent", "adjacent")  # of pairs; here and below, the default first
 DISFLUENCIES = ("correct", "filter")
 ORDER, MAX_ORDER = 3, 1000  # of `ngram`: a token, and those before it that it depends on

@@ -15,7 +15,7 @@ from shared.catalogues import Catalogues, Song, too_little
 from shared.checkpoints import Checkpoints
 from shared.errors import ConflictError, DiskFullError, SixteenError, UnavailableError, explained
 from shared.models import RUNS, Models
-from shared.options import RESPONSE_ENGINES, UNCONSTRAINED_ENGINES
+from shared.options import ARTIST_MINUTES, BASE_MINUTES, RESPONSE_ENGINES, UNCONSTRAINED_ENGINES
 from shared.progress import Progress, StopError, part, silent
 from shared.promotions import Promotions
 from shared.store import Json, Store, read_manifest
@@ -23,7 +23,6 @@ from shared.transduction.parts import PARTS, is_trained
 from shared.vocabulary import MARKS, Vocabulary
 
 MIN_BASE_WORDS = 40_000
-BASE_MINUTES, ARTIST_MINUTES = 20.0, 3.0
 _MUCH_FILTERED = 0.02  # of an artist's running words
 _RESPONDING = 0.15  # the share of a model's time that the LSTM leaves for the response models
 
@@ -133,25 +132,33 @@ class Trainer:
             return True
         return (model["base"], model["catalogue"]) != (base["version"], catalogue["version"])
 
+    def _add_engine(self, model: Json, minutes: float | None, progress: Progress, engine: str) -> list[str]:
+        """And the default response engine, if an interrupted run left that out. Returns those that were added."""
+        seconds = 60 * (minutes or ARTIST_MINUTES)
+        if lacking := [name for name in _responding(engine) if not is_trained(self.store, model, name)]:
+            self.responses.fit(self.models.base(model["base"]), model, lacking, time.monotonic() + seconds, progress)
+        if engine in UNCONSTRAINED_ENGINES and not is_trained(self.store, model, engine):
+            self.unconstrained.fit(model, None, [engine], seconds, progress)
+            lacking.append(engine)
+        return lacking
+
     def _bring_up_to_date(
         self, catalogue: Json, base: Json, minutes: float | None, progress: Progress, engine: str
-    ) -> tuple[list[Json], list[str]]:
-        """Trains only what is lacking. Returns the model if it has still to pass the gate, and notices."""
-        artist, notices = catalogue["artist"], []
+    ) -> Json:
+        """Trains only what is lacking. `models` has the model if it has still to pass the gate."""
+        artist = catalogue["artist"]
         if self._is_outdated(catalogue, base):
             self._adapt(catalogue, base, minutes, progress, engine)
         model = self.models.manifest(artist, max(self.models.numbers(artist)))
         is_candidate = self.promotions.is_candidate(model)  # new, or left by a run that was interrupted
         if not is_candidate and (serving := self.models.promoted(artist)):
             model = self.models.manifest(artist, serving)
-        if lacking := [name for name in _responding(engine) if not is_trained(self.store, model, name)]:
-            deadline = time.monotonic() + 60 * (minutes or ARTIST_MINUTES)
-            self.responses.fit(self.models.base(model["base"]), model, lacking, deadline, progress)
-            notices.append(f"Model {model['version']} of {artist!r} can now respond with {' and '.join(lacking)}.")
-        if engine in UNCONSTRAINED_ENGINES and not is_trained(self.store, model, engine):
-            self.unconstrained.fit(model, None, [engine], 60 * (minutes or ARTIST_MINUTES), progress)
-            notices.append(f"Model {model['version']} of {artist!r} can now write with {engine}.")
-        return ([model], notices + self._notices(model)) if is_candidate else ([], notices)
+        engines = self._add_engine(model, minutes, progress, engine)
+        return {
+            "models": [model] if is_candidate else [],
+            "added": [{"artist": artist, "model": model["version"], "engine": name} for name in engines],
+            "notices": self._notices(model) if is_candidate else [],
+        }
 
     def _notices(self, model: Json) -> list[str]:
         return _language_notice(model["artist"], Vocabulary.load(self.models.folder(model["artist"], model["version"])))
@@ -166,8 +173,7 @@ class Trainer:
         progress(0, "preparing the base")
         base = self._current_base(catalogue)
         if engine in PARTS:
-            models, notices = self._bring_up_to_date(catalogue, base, minutes, progress, engine)
-            return {"base": None, "models": models, "notices": notices}
+            return {"base": None, **self._bring_up_to_date(catalogue, base, minutes, progress, engine)}
         model = self._adapt(catalogue, base, minutes, progress)
         return {"base": None, "models": [model], "notices": self._notices(model)}
 
@@ -177,11 +183,12 @@ class Trainer:
         notices = [problem for catalogue in catalogues if (problem := too_little(catalogue))]
         if not (catalogues := [catalogue for catalogue in catalogues if not too_little(catalogue)]):
             raise SixteenError(notices[0])
-        base, models, failures = self._current_base(catalogues[0]), [], {}
+        base, failures = self._current_base(catalogues[0]), {}
+        result: Json = {"base": None, "models": [], "added": [], "notices": notices}
         for index, catalogue in enumerate(catalogues):
             share = part(progress, index / len(catalogues), (index + 1) / len(catalogues), f"{catalogue['artist']}: ")
             try:
-                trained, said = self._bring_up_to_date(catalogue, base, minutes, share, engine)
+                done = self._bring_up_to_date(catalogue, base, minutes, share, engine)
             except StopError:
                 raise
             except Exception as error:
@@ -189,12 +196,12 @@ class Trainer:
                 if isinstance(failure, UnavailableError | DiskFullError):  # which the next artist would meet too
                     raise failure from None
             else:
-                models += trained
-                notices += said
+                for name, items in done.items():
+                    result[name] += items
         if len(failures) == len(catalogues):
             raise next(iter(failures.values()))
         told = [f"{artist!r} could not be trained. {error}" for artist, error in failures.items()]
-        return {"base": None, "models": models, "notices": notices, "failures": told}
+        return result | {"failures": told}
 
     def replace_retired(self, minutes: float | None = None, progress: Progress = silent) -> Json:
         """After a deletion: a new base where the newest was retired, and new models for all who stood on such a one."""

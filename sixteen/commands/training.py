@@ -5,7 +5,7 @@ import math
 import click
 
 from shared.errors import SixteenError
-from shared.options import ENGINES
+from shared.options import ARTIST_MINUTES, BASE_MINUTES, ENGINES
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands import serving
@@ -34,13 +34,18 @@ def describe_training(result: Json) -> str:
         f"{model['artist']}: model {model['version']} {_summary(model)}" + " Held back." * (model["artist"] in held)
         for model in result["models"]
     ]
+    lines += [f"{one['artist']}: model {one['model']} can now use {one['engine']}." for one in result.get("added", ())]
     return "\n".join(lines) or ("No model was trained." if result.get("failures") else "Every model is up to date.")
 
 
 @click.command()
 @artist_option("Adapt the current base to this artist.")
 @click.option("--base", is_flag=True, help="Train a new base on all the catalogues together.")
-@click.option("--minutes", type=float, help="The most time for each model.  [default: 3, or 20 for a base]")
+@click.option(
+    "--minutes",
+    type=float,
+    help=f"The most time for each model.  [default: {ARTIST_MINUTES}, or {BASE_MINUTES} for a base]",
+)
 @click.option("--engine", help=f"{', '.join(ENGINES)}.  [default: {ENGINES[0]}]")
 @click.option("--weight-noise", type=float, help="Its standard deviation, for lstm-free.  [default: as before, or 0]")
 @json_option

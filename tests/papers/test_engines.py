@@ -24,7 +24,7 @@ def both(trained, tmp_path_factory, small_lstm):
     store = Store(shutil.copytree(trained.root, tmp_path_factory.mktemp("both") / "store"))
     for engine in UNCONSTRAINED_ENGINES:
         result = Trainer(store, "cpu", weight_noise=0.01).train_artist("trap", engine=engine)
-        assert (result["models"], result["notices"]) == ([], [f"Model 1 of 'trap' can now write with {engine}."])
+        assert (result["models"], result["added"]) == ([], [{"artist": "trap", "model": 1, "engine": engine}])
     return store
 
 

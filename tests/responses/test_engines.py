@@ -57,10 +57,10 @@ def test_a_model_left_without_its_grammar_writes_as_before_and_training_adds_onl
         load_grammar(models, models.manifest("trap", 1))
 
     result = Trainer(store, "cpu").train_changed(BRIEF)
-    assert (result["models"], result["notices"]) == ([], ["Model 1 of 'trap' can now respond with fused."])
+    assert (result["models"], result["added"]) == ([], [{"artist": "trap", "model": 1, "engine": "fused"}])
     assert (len(models.bases()), len(models.versions("trap"))) == (1, 1)
     assert load_grammar(models, models.manifest("trap", 1)).associations(tokens(store, "trap", "night")).max() > 2
-    assert Trainer(store, "cpu").train_changed(BRIEF)["notices"] == []
+    assert Trainer(store, "cpu").train_changed(BRIEF)["added"] == []
 
 
 def test_engines_are_added_to_a_model_and_pass_to_the_next(trained_copy, send, share_vowels):

@@ -1,3 +1,5 @@
+import re
+
 from shared.catalogues import DEMO_ARTIST
 
 DEMO = ("--artist", DEMO_ARTIST)
@@ -5,7 +7,8 @@ DEMO = ("--artist", DEMO_ARTIST)
 
 def test_ngram_is_trained_and_writes_alike_by_command_and_by_api(stack):
     asked = {"artist": DEMO_ARTIST, "engine": "ngram", "order": 40, "seed": 1, "max_copy": "off"}
-    assert "can now write with ngram" in stack.json("train", *DEMO, "--engine", "ngram")["notices"][0]
+    trained = stack.run("train", *DEMO, "--engine", "ngram")
+    assert re.fullmatch(rf"{DEMO_ARTIST}: model \d+ can now use ngram\.\n", trained)
     [verse] = stack.json("write", *DEMO, "--engine", "ngram", "--order", 40, "--seed", 1, "--max-copy", "off")["verses"]
     assert verse["scores"]["longest_copy"] > 10
     assert stack.http.post("/v1/verses?wait=60", json=asked).json()["result"]["verses"] == [verse]
