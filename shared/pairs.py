@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from shared.catalogues import Catalogues, Song, command
+from shared.catalogues import Catalogues, Song
 from shared.coefficients import Array
-from shared.errors import ConflictError
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.store import Json
 from shared.text import words
@@ -33,13 +32,7 @@ def fluent(said: list[str], disfluency: str) -> list[str]:
 def selected(catalogues: Catalogues, catalogue: Json, selection: str) -> tuple[list[Song], Array]:
     """A catalogue's songs, and its pairs as `save_pairs` takes them."""
     version = catalogue["artist"], catalogue["version"]
-    file = catalogues.folder(*version) / _FILE
-    if not file.exists():
-        raise ConflictError(
-            f"Catalogue {catalogue['version']} of {catalogue['artist']!r} has no rhyming pairs. "
-            f"{command('export', catalogue['artist'])} saves its lyrics: delete the artist, and ingest them again."
-        )
-    return catalogues.songs(*version), load_file(file)[selection]
+    return catalogues.songs(*version), load_file(catalogues.folder(*version) / _FILE)[selection]
 
 
 def load_pairs(

@@ -55,7 +55,7 @@ def read_manifest(folder: Path) -> Json:
 
 
 def altered_files(folder: Path) -> list[str]:
-    """Those of an entry that are gone, or are not as they were published. Early entries have no checksums."""
+    """Those of an entry that are gone, or are not as they were published."""
     sums = read_manifest(folder).get("sha256", {})
     return [name for name, known in sums.items() if not (folder / name).is_file() or _checksum(folder / name) != known]
 

@@ -37,7 +37,7 @@ def remove_uploads(store: Store, artist: str) -> None:
     """Those that hold the artist's lyrics, or were sent under their name."""
     for upload in store.names("uploads"):
         notes = filter(store.exists, (f"uploads/{upload}", f"uploads/{upload}/artists"))
-        if any(artist_key(artist) in store.manifest(note).get("keys", ()) for note in notes):
+        if any(artist_key(artist) in store.manifest(note)["keys"] for note in notes):
             remove_upload(store, upload)
 
 

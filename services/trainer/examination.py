@@ -68,8 +68,8 @@ class _Subject:
         return np.asarray(np.load(Models(self.store).base_folder(self.model["base"]) / RUNS))
 
     def twin(self) -> "_Subject":
-        """Before it took in its validation songs. A model from before the gate has only its last weights."""
-        return dataclasses.replace(self, file=UNSEEN) if UNSEEN in self.model.get("sha256", ()) else self
+        """Before it took in its validation songs."""
+        return dataclasses.replace(self, file=UNSEEN)
 
     def was_adapted_to(self, stanza: Verse) -> bool:
         return 4 * sum(line in self._lines for line in stanza) > len(stanza)
@@ -142,7 +142,7 @@ def _waiver(new: _Subject, serving: int | None) -> str | None:
 def _alone(new: _Subject, stanzas: list[Verse]) -> Json:
     """Beside its base, and beside itself before the last steps."""
     saved = new.losses(stanzas)
-    others = {"base_loss": None, "saved_loss": new.twin().file}
+    others = {"base_loss": None, "saved_loss": UNSEEN}
     return {name: _by_line(saved, dataclasses.replace(new, file=file).losses(stanzas)) for name, file in others.items()}
 
 
@@ -161,6 +161,6 @@ def examine(store: Store, model: Json) -> Json:
         return trial | {"waiver": waiver}
     try:
         trial["losses"] |= _against(new, _Subject(store, models.manifest(artist, serving), WEIGHTS), held)
-    except _UNREADABLE:  # it is too old to have checksums
+    except _UNREADABLE:  # an operator may have overridden the gate
         return trial | {"waiver": f"Model {serving} cannot be read."}
     return trial | {"rival": serving}

@@ -14,7 +14,7 @@ from services.generator.writing import write_verses
 from services.ingest.editing import delete_songs
 from services.trainer.examination import _by_line, examine
 from services.trainer.training import Trainer
-from shared.catalogues import Catalogues
+from shared.catalogues import Catalogues, Song, save_songs
 from shared.errors import ConflictError, DamagedError
 from shared.messages import Trial
 from shared.models import UNSEEN, WEIGHTS, Models
@@ -122,11 +122,13 @@ def test_a_corrupt_file_is_never_promoted_and_one_that_serves_is_replaced(store)
 
 
 def test_a_rival_is_not_credited_for_verses_that_it_has_learned(store):
-    """One from before the gate has taken in its validation songs, and has no weights from before that."""
-    folder = Models(store).folder("trap", 1)
-    model = republish(store)
-    (folder / "manifest.json").write_text((folder / "manifest.json").read_text().replace('"sha256"', '"other"'))
-    losses = examine(store, model)["losses"]
+    """The songs swap titles, so those that are now held out are among the ones that model 1 was adapted to."""
+    catalogues = Catalogues(store)
+    songs = catalogues.songs("trap", 1)
+    with store.draft() as draft:
+        save_songs([Song(song.artist, songs[n - 1].title, song.verses) for n, song in enumerate(songs)], draft)
+        catalogues.publish(draft, catalogues.find("trap") | {"version": 2})
+    losses = examine(store, republish(store, catalogue=2))["losses"]
     assert "unseen_loss" not in losses
     assert all(new == old for _, new, old in losses["seen_loss"])
 
@@ -175,7 +177,7 @@ def test_pruning_keeps_the_newest_the_serving_and_the_way_back(store, configure)
     configure(keep_models=2)
     models, promotions = Models(store), Promotions(store)
     for base in (2, 3, 4, 5):
-        store.mark(f"bases/{base}", {"version": base})
+        store.mark(f"bases/{base}", {"version": base, "catalogues": {}})
     for base in (2, 2, 3, 5, 5):
         republish(store, files=(), base=base)
     promotions.record("trap", {"model": 4, "passed": False})
