@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import hashlib
+import itertools
 import json
 import math
 import re
@@ -10,7 +11,7 @@ import shlex
 from pathlib import Path
 
 from shared.errors import NotFoundError, SixteenError
-from shared.store import Json, Store
+from shared.store import Json, Store, age
 from shared.text import Verse, fold, verse_words
 
 ARTISTS = "artists"  # in the store
@@ -18,6 +19,7 @@ DEMO_ARTIST = "Sixteen Demo"
 MAX_NAME = 200
 MIN_WORDS = 200  # to train on
 SONGS = "songs.jsonl"
+_OUTLIVED = 24 * 3600  # seconds. Until its successor is so old, a version may be in use by a training
 _TYPICAL = 1000  # verses
 _SCRAP = 4  # a verse of fewer lines is one
 _DOLLAR = re.compile(r"\$(?!\d)")
@@ -138,6 +140,12 @@ class Catalogues:
     def publish(self, draft: Path, manifest: Json) -> bool:
         """False if another writer published that version first."""
         return self.store.publish(draft, self._entry(manifest["artist"], manifest["version"]), manifest)
+
+    def prune(self, artist: str, needed: set[int]) -> None:
+        """Removes the versions that have long been replaced, but for those `needed`."""
+        for version, successor in itertools.pairwise(self.store.versions(self._entry(artist))):
+            if version not in needed and age(self.manifest(artist, successor)) > _OUTLIVED:
+                self.store.remove(self._entry(artist, version))
 
     def remove(self, artist: str) -> None:
         """With every version and model."""

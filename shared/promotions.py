@@ -1,8 +1,10 @@
-"""The gate's verdicts, the way back to an earlier model, and the pruning of old ones."""
+"""The gate's verdicts, the way back to an earlier model, and the pruning of old ones and their catalogues."""
 
+import contextlib
+from collections import defaultdict
 from collections.abc import Iterator
 
-from shared.catalogues import ARTISTS, artist_entry, command
+from shared.catalogues import ARTISTS, Catalogues, artist_entry, artist_key, command
 from shared.errors import ConflictError, DamagedError, NotFoundError
 from shared.models import BASES, Models, base_entry, model_entry
 from shared.settings import settings
@@ -73,8 +75,7 @@ class Promotions:
             raise ConflictError(f"The base of model {version} learned from a deleted artist. Choose another model.")
         self.models.promote(artist, version)
 
-    def prune(self) -> None:
-        """Keeps each artist's newest models, the one that serves and the one before it, and the bases under those."""
+    def _prune_models(self) -> None:
         bases, needed = self.store.versions(BASES), set()
         for artist in self.store.names(ARTISTS):
             versions = self.models.numbers(artist)
@@ -89,3 +90,19 @@ class Promotions:
                     needed.update(bases)
         for base in set(bases[:-_KEPT_BASES]) - needed:
             self.store.remove(base_entry(base))
+
+    def _prune_catalogues(self) -> None:
+        learned = defaultdict(set)
+        for base in self.models.bases():
+            for artist, version in base["catalogues"].items():
+                learned[artist_key(artist)].add(version)
+        for key in self.store.names(ARTISTS):
+            with contextlib.suppress(DamagedError, FileNotFoundError):
+                adapted = {model["catalogue"] for model in self.models.versions(key)}
+                Catalogues(self.store).prune(key, learned[key] | adapted)
+
+    def prune(self) -> None:
+        """Keeps each artist's newest models, the one that serves and the one before it, and what those were made of."""
+        self._prune_models()
+        with contextlib.suppress(DamagedError):  # a damaged base could have learned from any
+            self._prune_catalogues()

@@ -186,3 +186,19 @@ def test_pruning_keeps_the_newest_the_serving_and_the_way_back(store, configure)
     promotions.prune()
     assert (models.numbers("trap"), store.versions("bases")) == ([2, 3, 5, 6], [2, 4, 5])
     assert promotions.verdict("trap", 4)
+
+
+def test_an_old_catalogue_goes_once_nothing_that_learned_from_it_is_kept(store, monkeypatch):
+    catalogues = Catalogues(store)
+    for version in range(2, 7):
+        with store.draft() as draft:
+            catalogues.publish(draft, {"artist": "trap", "version": version})
+    store.mark("bases/2", {"version": 2, "catalogues": {"Trap": 3}})
+
+    def kept():
+        Promotions(store).prune()
+        return store.versions("artists/trap/catalogues")
+
+    assert kept() == [1, 2, 3, 4, 5, 6]  # a training may still be reading any of them
+    monkeypatch.setattr("shared.catalogues.age", lambda manifest: 25 * 3600 * (manifest["version"] < 6))
+    assert kept() == [1, 3, 5, 6]
