@@ -4,15 +4,13 @@ python -m scripts.fit_rhyme GOLD_FOLDER RAP_FOLDER VERSE_FOLDER
 """
 
 import argparse
-import tempfile
 from pathlib import Path
 
 from scripts.fitting.ears import fit_ears
 from scripts.fitting.gold import read_gold
 from scripts.fitting.judges import fit_judges
 from scripts.fitting.networks import save
-from services.ingest.pipeline import ingest_folder
-from shared.store import Store
+from services.ingest.pipeline import read_folder
 
 
 def main() -> None:
@@ -20,9 +18,7 @@ def main() -> None:
     for name in ("gold", "rap", "verse"):
         parser.add_argument(name, type=Path)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        rap = ingest_folder(Store(Path(folder, "rap")), arguments.rap)
-        poems = ingest_folder(Store(Path(folder, "verse")), arguments.verse)
+    rap, poems = read_folder(arguments.rap), read_folder(arguments.verse)
     save(fit_judges(*read_gold(arguments.gold), fit_ears(rap, poems)), "rhyme")
 
 

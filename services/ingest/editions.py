@@ -29,9 +29,13 @@ class Edition:
     guests: list[str]
 
     @classmethod
+    def empty(cls, artist: str) -> "Edition":
+        return cls(artist, 0, [], [], [])
+
+    @classmethod
     def open(cls, catalogues: Catalogues, artist: str) -> "Edition":
         if not (found := catalogues.latest(artist)):
-            return cls(artist, 0, [], [], [])
+            return cls.empty(artist)
         kept = sources.load(catalogues.folder(artist, found["version"]))
         return cls(found["artist"], found["version"], kept, found["aliases"], found["guests"])
 

@@ -3,88 +3,25 @@
 import contextlib
 import dataclasses
 import io
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from services.ingest import readers, sources
-from services.ingest.archives import Unpacker
+from services.ingest import sources
+from services.ingest.attribution import Found, by_artist, find_songs
 from services.ingest.editions import ChangedError, Edition, publish
 from services.ingest.merging import merge
-from services.ingest.names import people, same_name
-from services.ingest.raw import Dropped, RawSong
+from services.ingest.raw import Dropped
 from services.ingest.report import Report
 from shared.catalogues import Catalogues, Song, artist_key
-from shared.errors import LimitError, SixteenError
+from shared.errors import LimitError, NotFoundError, SixteenError
 from shared.progress import Progress, part, silent
-from shared.settings import settings
 from shared.store import Json, Store
 from shared.uploads import note_artists, remove_upload, save_upload, upload_files
 
 _READING = 0.3  # its share of the time
 
 
-@dataclasses.dataclass(frozen=True)
-class _Found:
-    stated: str  # the artist that the file names
-    folder: str  # the artist that its place suggests
-    aliases: tuple[str, ...]
-    source: sources.Source
-
-
-def _song(raw: RawSong, place: PurePosixPath, named: str) -> _Found | Dropped:
-    folder = sources.name(place.parent.name)
-    try:
-        stated, source = sources.clean(
-            raw, place.stem if readers.suffix_of(place.name) else place.name, named or folder
-        )
-    except SixteenError as error:
-        return Dropped(raw.source, str(error))
-    return _Found(stated, folder, raw.aliases, source)
-
-
-def _read(store: Store, upload: str, named: str, progress: Progress) -> Iterator[_Found | Dropped]:
-    files = upload_files(store, upload)
-    unpacker = Unpacker(settings().max_upload_bytes)
-    for index, (upload_name, path) in enumerate(files):
-        unpacker.share = 0
-        with path.open("rb") as stream:
-            for file in unpacker.files(upload_name, stream):
-                if isinstance(file, Dropped):
-                    yield file
-                    continue
-                place = PurePosixPath(file[0])
-                for raw in readers.read(*file):
-                    progress((index + unpacker.share) / len(files), f"reading {place.name}")
-                    yield raw if isinstance(raw, Dropped) else _song(raw, place, named)
-
-
-def _credits(song: _Found, artist: str) -> bool:
-    return any(same_name(name, artist) for name in (song.stated, *people(song.stated), *(song.source.featured or ())))
-
-
-def _by_artist(found: list[_Found], named: str, dropped: list[Dropped]) -> list[tuple[str, list[_Found]]]:
-    """A name given with the upload renames one artist's songs, but picks from several: artists never mix."""
-    several = len({artist_key(song.stated) for song in found if song.stated}) > 1
-    groups: dict[str, tuple[str, list[_Found]]] = {}
-    for song in found:
-        if named and several and song.stated and not _credits(song, named):
-            reason = f"it is by {song.stated}; leave out --artist to keep every artist"
-            dropped.append(Dropped(song.source.file, reason))
-        elif artist := named or (song.folder if _credits(song, song.folder) else song.stated or song.folder):
-            if named and song.stated and not _credits(song, named):
-                song = dataclasses.replace(song, aliases=(*song.aliases, song.stated))
-            elif song.stated and not song.source.lead and not same_name(song.stated, artist):
-                song = dataclasses.replace(song, source=dataclasses.replace(song.source, lead=song.stated))
-            groups.setdefault(artist_key(artist), (artist, []))[1].append(song)
-        else:
-            dropped.append(Dropped(song.source.file, "it names no artist; give one with --artist"))
-    return list(groups.values())
-
-
-def _extended(catalogues: Catalogues, artist: str, found: list[_Found], report: Report) -> Edition | None:
-    """None where nothing changes."""
-    old = Edition.open(catalogues, artist)
-    exported = catalogues.songs(artist, old.version) if old.version else []
+def _extended(old: Edition, exported: list[Song], found: list[Found], report: Report) -> Edition | None:
+    """None where nothing changes. `exported` are the songs of `old`, as they were saved."""
     merged = merge(old.sources, exported, [song.source for song in found])
     stated = (sources.name(alias) for song in found for alias in song.aliases if alias not in old.guests)
     changed = merged.added + merged.corrected
@@ -96,13 +33,15 @@ def _extended(catalogues: Catalogues, artist: str, found: list[_Found], report: 
     return new if worth_keeping and new.songs else None
 
 
-def _apply(store: Store, upload: str, found: list[_Found], named: str, report: Report, progress: Progress) -> None:
+def _apply(store: Store, upload: str, found: list[Found], named: str, report: Report, progress: Progress) -> None:
     """Prepares every catalogue before it changes any."""
     catalogues, ready, done = Catalogues(store), [], 0
     with contextlib.ExitStack() as drafts:
-        for name, songs in _by_artist(found, named, report.dropped):
+        for name, songs in by_artist(found, named, report.dropped):
             share = part(progress, done / len(found), (done := done + len(songs)) / len(found), f"{name}: ")
-            if edition := _extended(catalogues, name, songs, report):
+            old = Edition.open(catalogues, name)
+            exported = catalogues.songs(name, old.version) if old.version else []
+            if edition := _extended(old, exported, songs, report):
                 draft = drafts.enter_context(store.draft())
                 ready.append((draft, edition.write(store, draft, share) | {"upload": upload}))
         for draft, manifest in ready:
@@ -113,11 +52,11 @@ def ingest(store: Store, upload: str, artist: str | None = None, progress: Progr
     """Reports what it kept and dropped."""
     named = sources.name(artist)
     try:
-        items = list(_read(store, upload, named, part(progress, 0, _READING)))
+        items = list(find_songs(upload_files(store, upload), named, part(progress, 0, _READING)))
     except LimitError:
         remove_upload(store, upload)  # nobody knows whose lyrics it holds, so no deletion would find it
         raise
-    found = [item for item in items if isinstance(item, _Found)]
+    found = [item for item in items if isinstance(item, Found)]
     note_artists(store, upload, filter(None, {named, *(name for song in found for name in (song.stated, song.folder))}))
     while True:  # again, if another worker publishes first
         report = Report([item for item in items if isinstance(item, Dropped)])
@@ -133,9 +72,24 @@ def ingest(store: Store, upload: str, artist: str | None = None, progress: Progr
     return body
 
 
+def _files_in(folder: Path) -> list[tuple[str, Path]]:
+    paths = sorted(path for path in folder.rglob("*.*") if path.suffix in (".txt", ".jsonl", ".gz"))
+    return [(path.relative_to(folder.parent).as_posix(), path) for path in paths]
+
+
 def ingest_folder(store: Store, folder: Path) -> list[Song]:
     """For scripts that work without the gateway. Returns every song in the store."""
-    files = sorted(path for path in folder.rglob("*.*") if path.suffix in (".txt", ".jsonl", ".gz"))
-    streams = ((path.relative_to(folder.parent).as_posix(), io.BytesIO(path.read_bytes())) for path in files)
-    ingest(store, save_upload(store, streams))
+    ingest(store, save_upload(store, ((name, io.BytesIO(path.read_bytes())) for name, path in _files_in(folder))))
     return Catalogues(store).all_songs()
+
+
+def read_folder(folder: Path) -> list[Song]:
+    """What `ingest_folder` gives in an empty store, for scripts that need no catalogue and no pairs."""
+    found = [item for item in find_songs(_files_in(folder), "") if isinstance(item, Found)]
+    songs = []
+    for artist, own in sorted(by_artist(found, "", []), key=lambda group: artist_key(group[0])):
+        if edition := _extended(Edition.empty(artist), [], own, Report([])):
+            songs += edition.songs
+    if not songs:
+        raise NotFoundError(f"{folder} holds no lyrics. Give a folder of .txt, .jsonl or .jsonl.gz files.")
+    return songs

@@ -4,9 +4,11 @@ import json
 import pytest
 
 from services.ingest import editing, editions
+from services.ingest.pipeline import ingest_folder, read_folder
 from shared import uploads
 from shared.catalogues import SONGS, Catalogues
 from shared.errors import ConflictError, LimitError, NotFoundError, SixteenError
+from shared.messages import TrainRequest
 from shared.uploads import save_upload, upload_files
 
 HOME = "The cafe's shut, I'm walking home\nWith half a verse and a dying phone"
@@ -26,6 +28,13 @@ def texts(song):
 def test_a_song_needs_an_artist(send):
     with pytest.raises(SixteenError, match="--artist"):
         send({"Home.txt": HOME})
+
+
+@pytest.mark.parametrize("name", ["Ann \U0001f469\u200d\U0001f3a8", "\ue000 Ann", "Ann\u202a"])
+def test_an_artist_named_by_a_file_can_be_named_in_a_request(send, name):
+    [row] = send({"a.jsonl": rows((name, "A", HOME))})["artists"]
+    assert row["artist"].startswith("Ann")
+    assert TrainRequest().validate({"artist": row["artist"]}) == {}
 
 
 def test_only_a_change_makes_a_version_and_old_versions_stay(store, send):
@@ -185,3 +194,14 @@ def test_deleting_an_artist_leaves_none_of_their_words_and_all_of_others(store, 
     assert [row["artist"] for row in Catalogues(store).all()] == ["You"]
     send({"b.txt": PORCH}, "You")
     assert list(map(texts, songs_of("You"))) == [[MARKET], [PORCH]]
+
+
+def test_a_folder_read_without_a_store_gives_the_songs_that_ingesting_it_would(store, tmp_path):
+    (folder := tmp_path / "Me").mkdir()
+    with pytest.raises(NotFoundError, match="no lyrics"):
+        read_folder(folder)
+    (folder / "Home.txt").write_text(f"{HOME}\n[Verse 2: Bo]\n{PORCH}")
+    (folder / "more.jsonl").write_text(rows(("Zed", "A", MARKET), ("Ann", "B", HOOK), ("Me", "Home (Live)", HOME)))
+    songs = read_folder(folder)
+    assert [(song.artist, texts(song)) for song in songs] == [("Ann", [HOOK]), ("Me", [HOME]), ("Zed", [MARKET])]
+    assert ingest_folder(store, folder) == songs
