@@ -65,6 +65,7 @@ def ingest(store: Store, upload: str, artist: str | None = None, progress: Progr
             break
 
     if not (body := report.body(Catalogues(store)))["artists"]:
+        remove_upload(store, upload)  # it went into no catalogue, so a deletion might never find it
         dropped = report.dropped
         causes = [f"{item.source}: {item.reason}." for item in dropped[:3]] or ["It holds no songs."]
         more = f" And {len(dropped) - 3:,} more." if len(dropped) > 3 else ""

@@ -25,9 +25,10 @@ def texts(song):
     return ["\n".join(verse) for verse in song.verses]
 
 
-def test_a_song_needs_an_artist(send):
+def test_a_song_needs_an_artist_and_is_not_kept_without_one(store, send):
     with pytest.raises(SixteenError, match="--artist"):
         send({"Home.txt": HOME})
+    assert store.entries() == []
 
 
 @pytest.mark.parametrize("name", ["Ann \U0001f469\u200d\U0001f3a8", "\ue000 Ann", "Ann\u202a"])
