@@ -19,6 +19,11 @@ def fold(text: str) -> str:
     return text.casefold()
 
 
+def word_key(typed: str) -> str:
+    """One word, whatever its case, its accents and the apostrophes at its ends."""
+    return fold(typed).strip("'")
+
+
 def words(text: str) -> list[str]:
     """The words of a text, folded: "Runnin' hip-hop's café" gives runnin, hip, hop's, cafe."""
     return _WORD.findall(fold(text))

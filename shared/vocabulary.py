@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from shared.models import VOCABULARY
-from shared.text import TYPED_WORD, fold, words
+from shared.text import TYPED_WORD, word_key, words
 
 UNKNOWN, VERSE, LINE, COMMA = range(4)
 MARKS = ["<unknown>", "<verse>", "<line>", ","]
@@ -36,7 +36,7 @@ def split(line: str) -> list[str]:
 @functools.lru_cache(1 << 17)
 def key(token: str) -> str:
     """What the spellings of one word share: Runnin' and runnin, Im and I'm."""
-    folded = fold(token).strip("'")
+    folded = word_key(token)
     return _APOSTROPHE_LEFT_OUT.get(folded, folded)
 
 

@@ -49,9 +49,8 @@ def _is_admin() -> bool:
 def screen() -> None:
     if request.blueprint in OPEN:
         return
-    if not host_is_trusted(
-        request.host, (*_LOOPBACK, settings().bind, *settings().hosts)
-    ):  # a site may point its own name here
+    # A site may point its own name here.
+    if not host_is_trusted(request.host, (*_LOOPBACK, settings().bind, *settings().hosts)):
         raise BadRequest("Sixteen does not answer to this name. Use 127.0.0.1, or add the name to SIXTEEN_HOSTS.")
     # A browser says which site a request comes from. The scheme is passed over, since a proxy may have ended TLS.
     if request.origin is not None and request.origin.partition("://")[2] != request.headers.get("Host"):

@@ -4,14 +4,15 @@ from flask_smorest import Blueprint
 
 from services.gateway import schemas
 from shared.phonetics import own
-from shared.phonetics.pronouncer import Pronouncer, entry_key
+from shared.phonetics.pronouncer import Pronouncer
 from shared.store import Json, Store
+from shared.text import word_key
 
 blueprint = Blueprint("pronunciations", __name__, url_prefix="/v1/pronunciations", description=__doc__)
 
 
 def _entry(word: str, pronouncer: Pronouncer) -> Json:
-    return {"word": word, "sounds": pronouncer.sounds(word), "own": entry_key(word) in pronouncer.own}
+    return {"word": word, "sounds": pronouncer.sounds(word), "own": word_key(word) in pronouncer.own}
 
 
 @blueprint.route("")

@@ -62,9 +62,8 @@ def test_a_write_token_follows_and_cancels_only_the_jobs_that_it_could_make(app)
     client = app.test_client()
     for path, body, status in (("/v1/analyses", TEXT, 200), ("/v1/trainings", {}, 403)):
         job = client.post(path, json=body, headers=bearer(ADMIN)).location
-        assert [client.open(job, method=m, headers=bearer(WRITE)).status_code for m in ("GET", "DELETE")] == 2 * [
-            status
-        ]
+        for method in ("GET", "DELETE"):
+            assert client.open(job, method=method, headers=bearer(WRITE)).status_code == status
     assert client.get(job, headers=bearer(ADMIN)).json["status"] == "queued"
 
 

@@ -161,7 +161,6 @@ def test_tuning_stops_a_decoder_from_copying_and_keeps_the_signs_of_its_weights(
     assert tune(decoder, text, deadline=0)["weights"] == CubeDecoder.UNTUNED
 
     weights = tune(decoder, text, math.inf)["weights"]
-    assert CubeDecoder(scorer_of(lexical, np.full(WORDS, -12.0)), language, weights).decode([4, 5, 4], EVERY, 1)[
-        0
-    ].tokens == [6, 7, 6]
+    tuned = CubeDecoder(scorer_of(lexical, np.full(WORDS, -12.0)), language, weights)
+    assert tuned.decode([4, 5, 4], EVERY, 1)[0].tokens == [6, 7, 6]
     assert weights["singletons"] < 0 < weights["forward"]

@@ -35,9 +35,8 @@ def test_write_takes_every_control_at_once_and_the_api_the_same_fields(stack, sh
     assert (lines[0], lines[-1].split()[-1]) == (asked["first_line"], "rain")
     assert any("Blarx gang" in line for line in lines)
     assert share_vowels(lines[0], lines[2])
-    assert stack.http.post("/v1/verses?wait=60", json=asked | {"artist": DEMO_ARTIST}).json()["result"]["verses"] == [
-        verse
-    ]
+    job = stack.http.post("/v1/verses?wait=60", json=asked | {"artist": DEMO_ARTIST}).json()
+    assert job["result"]["verses"] == [verse]
 
 
 def test_a_song_is_printed_under_headers(stack):

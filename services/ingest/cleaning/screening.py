@@ -41,9 +41,8 @@ def check_song(title: str, typed: list[str]) -> None:
         kind = "a skit" if named[0].lower() == "skit" else "a track list or credits"
         raise SixteenError(f"its title marks it as {kind}, not a song")
     tracks = [line for line in lines if _TRACK.match(line)]
-    if len(tracks) >= max(4, len(lines) / 2) and sum(len(line.split("(")[0].split()) for line in tracks) < 5 * len(
-        tracks
-    ):
+    title_words = sum(len(line.split("(")[0].split()) for line in tracks)
+    if len(tracks) >= max(4, len(lines) / 2) and title_words < 5 * len(tracks):
         raise SixteenError("it is a track list, not a song")
     if len(lines) < 6 and any(map(_PLACEHOLDER.search, lines)):
         raise SixteenError("it holds no lyrics, only the site's note that they are missing")

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from services.trainer.responses.biparsing import UNPRUNED, Band, inside_outside
 from services.trainer.responses.bitext import EMPTY, Bitext
+from shared.arrays import distinct
 from shared.coefficients import Array
 from shared.progress import Curve, Progress, silent
 from shared.store import Json
@@ -94,8 +95,8 @@ class Induction:
         self.text, self._schedule, self._words = text.usable(schedule.most_pairs), schedule, words
         groups = list(_grouped(self.text, schedule.band, _CELLS[device.type]))
         codes = [_codes(self.text, pairs, words, schedule.tie_endings) for pairs, _ in groups]
-        every = np.sort(np.concatenate([np.full(1, PAD, np.int32), *(batch.ravel() for batch in codes)]))
-        every = every[np.append(True, every[1:] != every[:-1])]  # rule 0 is the padding
+        padding = np.full(1, PAD, np.int32)  # rule 0
+        every = distinct(np.concatenate([padding, *(batch.ravel() for batch in codes)]))
         self._first, self._second = np.divmod(every[1:], words)
 
         # A use in one direction is two in both where a rule is its own mirror image.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from services.trainer.responses.bitext import Bitext
+from shared.arrays import distinct
 from shared.coefficients import Array
 from shared.transduction.language_model import ORDER, NGrams
 from shared.transduction.packing import BITS, last, pack
@@ -35,7 +36,7 @@ def fit_ngrams(text: Bitext, words: int, prune: bool | None = None) -> NGrams:
 
     vocabulary = pack(np.arange(words)[:, None])
     backoffs.pop()
-    runs = np.unique(np.concatenate([vocabulary, *(runs for runs, _ in shares + backoffs)]), return_counts=True)[0]
+    runs = distinct(np.concatenate([vocabulary, *(runs for runs, _ in shares + backoffs)]))
     model = NGrams(runs, np.zeros(len(runs), np.float32), np.ones(len(runs), np.float32))
     for column, entries in ((model.shares, shares), (model.backoffs, backoffs)):
         for keys, values in entries:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from services.trainer.responses.bitext import EMPTY, Bitext
+from shared.arrays import distinct
 from shared.coefficients import Array
 from shared.progress import Progress, silent
 
@@ -82,7 +83,7 @@ def align(text: Bitext, words: int, also: Bitext | None = None, progress: Progre
         (np.pad(source, ((0, 0), (1, 0)), constant_values=EMPTY)[..., None] * words + target[:, None]).astype(np.int32)
         for source, target in directions
     ]
-    codes = np.unique(np.concatenate([batch.ravel() for batch in cells]), return_counts=True)[0]
+    codes = distinct(np.concatenate([batch.ravel() for batch in cells]))
     for batch in cells:
         batch[:] = codes.searchsorted(batch)
     table = np.ones(len(codes), np.float32)

@@ -6,7 +6,7 @@ const POLL = 0.5; // seconds between reports of progress
 const OUTAGE = 20_000; // milliseconds that a job is followed through a restart
 let signingIn;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ code, message }) {
     super(message);
     this.code = code;

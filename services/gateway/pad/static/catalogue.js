@@ -7,6 +7,7 @@ import { drawCurve } from "./training.js";
 import "./upload.js";
 import * as voices from "./voices.js";
 
+const NO_VERSIONS = "Each training makes a version, and a gate holds back any that is worse.";
 const [profileStatus, versionsStatus] = [new Status("profile-status"), new Status("versions-status")];
 
 function serve({ artist, version }) {
@@ -34,7 +35,7 @@ function showVersions({ artist, model: serving }) {
     const stale = models.length && models.at(-1).catalogue < voices.chosen().version;
     $("train").textContent = models.length && !stale ? "Train again" : "Train";
     $("train").classList.toggle("primary", !models.length || stale);
-    return rows.length ? `Model ${serving ?? "none"} is serving.` : "Each training makes a version, and a gate holds back any that is worse.";
+    return rows.length ? `Model ${serving ?? "none"} is serving.` : NO_VERSIONS;
   });
 }
 
@@ -52,7 +53,7 @@ function show() {
   $("standing").textContent = row ? `${row.artist} has ${counted(row.songs, "song")} and ${counted(row.words, "word")}.` : "There are no lyrics yet.";
   if (row) return showVersions(row), showProfile(row);
   profileStatus.say("A picture of how you rhyme appears here, once you add lyrics.");
-  versionsStatus.say("Each training makes a version, and a gate holds back any that is worse.");
+  versionsStatus.say(NO_VERSIONS);
 }
 
 voices.whenChosen(show);

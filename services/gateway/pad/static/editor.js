@@ -8,6 +8,8 @@ const OTHER_BREAKS = /[\v\f\x1c-\x1e\x85\u2028\u2029]/g; // the API takes these 
 
 export const isBlank = (line) => !line.text.replaceAll("\u200b", "").trim();
 
+export const textOf = (lines) => lines.map((line) => line.text).join("\n");
+
 /** Fires `change` when the text or a lock does, and `move` when the caret may have. */
 export class Editor extends EventTarget {
   /** Each is {text, locked, marks, letter, syllables}, and stays the same object while other lines change. */
@@ -39,7 +41,7 @@ export class Editor extends EventTarget {
   }
 
   get text() {
-    return this.lines.map((line) => line.text).join("\n");
+    return textOf(this.lines);
   }
 
   get state() {

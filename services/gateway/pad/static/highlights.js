@@ -2,10 +2,10 @@
 
 import { glance } from "./api.js";
 import { $, counted, hint, html } from "./dom.js";
+import { textOf } from "./editor.js";
 import * as voices from "./voices.js";
 
 const RETRY = 3000; // milliseconds
-const textOf = (verse) => verse.map((line) => line.text).join("\n");
 
 function gauge(name, value, theirs, artist) {
   const bar = html("div", { class: "gauge" }, html("span"), theirs != null && html("b"));

@@ -4,7 +4,7 @@ import { run } from "./api.js";
 import * as choices from "./choices.js";
 import { $, Status, counted } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { Editor, isBlank } from "./editor.js";
+import { Editor, isBlank, textOf } from "./editor.js";
 import { Highlights } from "./highlights.js";
 import { offerRhymes } from "./rhymes.js";
 import * as voices from "./voices.js";
@@ -27,8 +27,6 @@ function controls(without = []) {
   }
   return asked;
 }
-
-const textOf = (lines) => lines.map((line) => line.text).join("\n");
 
 function writeVerse() {
   status.during("Writing…", async () => {
