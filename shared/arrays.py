@@ -1,8 +1,11 @@
-"""What NumPy lacks."""
+"""The type of an array, and what NumPy lacks."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shared.coefficients import Array
+Array = NDArray[Any]
 
 
 def distinct(values: Array) -> Array:

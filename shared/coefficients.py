@@ -2,13 +2,12 @@
 
 import itertools
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-Array = NDArray[Any]
+from shared.arrays import Array as Array
+
 Coefficients = dict[str, Array]
 
 
