@@ -5,10 +5,11 @@ import math
 import click
 
 from shared.errors import SixteenError
-from shared.options import ENGINES
+from shared.options import ARTIST_MINUTES, BASE_MINUTES, ENGINES
 from shared.store import Json
 from sixteen.client import Client, given
 from sixteen.commands import serving
+from sixteen.commands.controls import artist_option
 from sixteen.output import json_option, notice, show, table
 
 _STOPPED = {"time": "its time ran out", "epochs": "its last pass", "converged": "it stopped improving"}
@@ -33,13 +34,18 @@ def describe_training(result: Json) -> str:
         f"{model['artist']}: model {model['version']} {_summary(model)}" + " Held back." * (model["artist"] in held)
         for model in result["models"]
     ]
+    lines += [f"{one['artist']}: model {one['model']} can now use {one['engine']}." for one in result.get("added", ())]
     return "\n".join(lines) or ("No model was trained." if result.get("failures") else "Every model is up to date.")
 
 
 @click.command()
-@click.option("--artist", help="Adapt the current base to this artist.")
+@artist_option("Adapt the current base to this artist.")
 @click.option("--base", is_flag=True, help="Train a new base on all the catalogues together.")
-@click.option("--minutes", type=float, help="The most time for each model.  [default: 3, or 20 for a base]")
+@click.option(
+    "--minutes",
+    type=float,
+    help=f"The most time for each model.  [default: {ARTIST_MINUTES}, or {BASE_MINUTES} for a base]",
+)
 @click.option("--engine", help=f"{', '.join(ENGINES)}.  [default: {ENGINES[0]}]")
 @click.option("--weight-noise", type=float, help="Its standard deviation, for lstm-free.  [default: as before, or 0]")
 @json_option
@@ -82,11 +88,10 @@ def _describe_models(result: Json) -> str:
 
 
 @click.group(commands=serving.OF_MODELS, invoke_without_command=True)
-@click.option("--artist", help="Only this artist's.")
+@artist_option("Only this artist's.")
 @json_option
 @click.pass_context
 def models(context: click.Context, artist: str | None, as_json: bool) -> None:
     """List the bases and artist models, promote one, or roll back."""
-    context.obj = artist
     if not context.invoked_subcommand:
         show(Client().json("GET", "/v1/models", params=given(artist=artist)), as_json, _describe_models)
