@@ -1,6 +1,8 @@
 """The connection to Redis, and the marks by which workers show there that they are alive."""
 
+import contextlib
 import functools
+from collections.abc import Iterator
 from typing import cast
 
 import redis
@@ -44,7 +46,18 @@ def announce(queue: str, seconds: int = _HEARD_FOR) -> None:
     client().set(f"sixteen:alive:{queue}", 1, ex=seconds)
 
 
+@contextlib.contextmanager
+def subscription(queue: str) -> Iterator[int]:
+    """The descriptor of a connection that becomes readable when a job joins the queue, or the broker goes."""
+    with client().pubsub() as listener:
+        listener.subscribe(jobs().bell(queue))
+        if not listener.get_message(timeout=TIMEOUTS["socket_timeout"]):
+            raise redis.TimeoutError("The subscription was not confirmed.")
+        yield listener.connection._sock.fileno()  # redis-py has no public name for it
+
+
 def alive() -> dict[str, bool]:
-    """Which queues have a worker that has announced itself lately."""
+    """Which queues have a worker that has announced itself lately, or that rests and listens for the bell."""
     marks = cast(list[str | None], client().mget(f"sixteen:alive:{queue}" for queue in QUEUES))
-    return dict(zip(QUEUES, map(bool, marks), strict=True))
+    listeners = cast(list[tuple[str, int]], client().pubsub_numsub(*map(jobs().bell, QUEUES)))
+    return {queue: bool(mark or count) for queue, mark, (_, count) in zip(QUEUES, marks, listeners, strict=True)}

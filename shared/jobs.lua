@@ -1,4 +1,5 @@
 -- Every change to a job, each of them atomic. ARGV is an action, a job's id, and the action's arguments.
+-- KEYS is what the queues' bells are named after, and the seconds that a resting worker has to wake.
 -- Times are the broker's own, in milliseconds, so the hosts' clocks need not agree. A record's values are JSON.
 
 local action, id = ARGV[1], ARGV[2]
@@ -23,6 +24,9 @@ end
 local function join(queue)
     set('queue', queue)
     redis.call('ZADD', 'sixteen:open:' .. queue, now, id)
+    if redis.call('PUBLISH', KEYS[1] .. queue, '') > 0 then
+        redis.call('SET', 'sixteen:alive:' .. queue, 1, 'EX', KEYS[2])
+    end
     return now
 end
 

@@ -22,6 +22,9 @@ REFUSED = "refused"  # in metrics: a failure that lies with the request
 LEASE = 6
 """Seconds after which a silent worker is taken for dead, and its job is given to another."""
 
+WAKING = 60
+"""Seconds for which a queue counts as served once its resting worker is called. One that cannot start is then missed."""
+
 _INDEX = "sixteen:jobs"
 _SUMMARY = ["id", "kind", "status", "service", "created", "ended", "progress", "error"]
 _WHOLE = [*_SUMMARY, "result", "digest", "admin"]
@@ -72,10 +75,15 @@ class Jobs:
     def __init__(self, client: redis.Redis) -> None:
         self.redis = client
         self._script = client.register_script((resources.files("shared") / "jobs.lua").read_text())
+        self._bells = f"sixteen:bell:{client.get_connection_kwargs().get('db', 0)}:"  # all databases share channels
         self._keep = settings().job_days * 24 * 3600
 
     def _do(self, *arguments: str | int) -> Any:
-        return self._script(args=arguments)
+        return self._script([self._bells, WAKING], arguments)
+
+    def bell(self, queue: str) -> str:
+        """The channel that is told of each job that joins a queue."""
+        return self._bells + queue
 
     def create(self, job: str, step: Step, **fields: Any) -> int:
         """The job's ticket, or 0, with nothing changed, if the job exists."""

@@ -1,6 +1,7 @@
 """A worker's process, apart from its tasks: its start, its heartbeat, its rest and its stop."""
 
 import contextlib
+import gc
 import math
 import os
 import threading
@@ -12,7 +13,7 @@ from celery import Celery, signals
 from prometheus_client import Counter
 
 from shared import broker, logs, process, queues, standby
-from shared.settings import long_queue
+from shared.settings import PROMPT_QUEUES, long_queue, settings
 
 _NICE = 5  # for long jobs, so that short ones get the cores first
 _RESCUED = Counter("sixteen_jobs_rescued", "Jobs queued again because their worker or message was lost.", ["queue"])
@@ -20,7 +21,7 @@ _RESCUED = Counter("sixteen_jobs_rescued", "Jobs queued again because their work
 
 class Lifecycle:
     def __init__(self, service: str, app: Celery, warm_up: Callable[[], object]) -> None:
-        self.stopping = self._has_worked = False
+        self.stopping = self._has_worked = self._has_shrunk = False
         self._service, self._app, self._warm_up = service, app, warm_up
         self._leases: dict[str, str] = {}  # jobs, by owner
         self._lock, self._last_busy = threading.Lock(), math.inf
@@ -39,13 +40,15 @@ class Lifecycle:
         finally:
             with self._lock:
                 del self._leases[owner]
-                self._last_busy, self._has_worked = time.monotonic(), True
+                self._last_busy, self._has_worked, self._has_shrunk = time.monotonic(), True, False
 
     def _start(self, **_: Any) -> None:
         served = list(self._app.amqp.queues.consume_from)
         sweepers = list(map(queues.Sweeper, served))
         process.every(1, lambda: self._beat(sweepers))
-        self._warm_up()
+        if set(served) & set(PROMPT_QUEUES):  # any other is started for a job, which loads only what it needs
+            self._warm_up()
+        gc.freeze()  # collections then pass over the modules and dictionaries, which are most of the objects
         process.attend()
         self._last_busy = time.monotonic()
         if served == [long_queue(self._service)]:  # only now, so that neither the start nor the heartbeat is slowed
@@ -61,6 +64,12 @@ class Lifecycle:
             for sweeper in sweepers:
                 broker.announce(sweeper.queue)
                 _RESCUED.labels(sweeper.queue).inc(sweeper.sweep())
-        with self._lock:
-            if not self._leases and not self.stopping:
-                standby.rest_if_idle(time.monotonic() - self._last_busy, self._has_worked)
+            with self._lock:
+                if not self._leases and not self.stopping:
+                    self._idle(time.monotonic() - self._last_busy)
+
+    def _idle(self, seconds: float) -> None:
+        standby.rest_if_idle(seconds, self._has_worked)
+        if seconds > settings().idle_seconds and not self._has_shrunk:
+            self._has_shrunk = True
+            process.shrink()

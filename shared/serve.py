@@ -1,17 +1,32 @@
-"""Starts the Celery worker of one queue: python -m shared.serve QUEUE"""
+"""Runs the Celery worker of one queue, or the scheduler: python -m shared.serve NAME
 
-import os
+Celery's own command line would do, but it imports a shell, which costs each process 12 MB and a fifth of a second.
+"""
+
+import importlib
 import sys
 
 from shared.settings import QUEUES
 
+SCHEDULER = "scheduler"
 
-def command(queue: str) -> list[str]:
-    worker = [sys.executable, "-m", "celery", "--quiet", f"--app=services.{queue.partition('-')[0]}.tasks", "worker"]
-    return [*worker, f"--queues={queue}", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+
+def command(name: str) -> list[str]:
+    return [sys.executable, "-m", "shared.serve", name]
+
+
+def serve(name: str) -> int:
+    """Returns the exit status."""
+    app = importlib.import_module(f"services.{name.partition('-')[0]}.tasks").app
+    if name == SCHEDULER:
+        app.Beat(quiet=True).run()
+        return 0
+    worker = app.Worker(queues=[name], quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True)
+    worker.start()
+    return int(worker.exitcode or 0)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or sys.argv[1] not in QUEUES:
-        sys.exit(f"Name one queue of {', '.join(QUEUES)}.")
-    os.execv(sys.executable, command(sys.argv[1]))
+    if len(sys.argv) != 2 or sys.argv[1] not in (*QUEUES, SCHEDULER):
+        sys.exit(f"Name {SCHEDULER}, or one queue of {', '.join(QUEUES)}.")
+    sys.exit(serve(sys.argv[1]))

@@ -20,6 +20,7 @@ def long_queue(service: str) -> str:
 
 QUEUES = tuple(dict.fromkeys(queue for service in WORKERS for queue in (service, long_queue(service))))
 PROMPT_QUEUES = ("generator", "evaluator")  # whose workers must answer at once
+GATEWAY_THREADS = 256
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Settings:
     gate_verses: int = 16
     keep_models: int = 5
     checkpoint_seconds: int = 30
-    idle_seconds: int = 60  # long enough for Prometheus to see a worker's last task
+    idle_seconds: int = 2  # before a worker gives its memory back
+    warm_seconds: int = 900  # before one that must answer at once drops its models and indexes too
     chore_seconds: int = 60
 
     max_upload_bytes: int = 2 * 1024**3

@@ -1,48 +1,83 @@
 """Starts a worker that gives its memory back when idle, and keeps its pid: python -m shared.standby QUEUE
 
-Most queues are seldom used. For those, this small process holds the worker's place until a job comes.
+Most queues are seldom used, and their workers are large. Between jobs, such a worker's process runs `nap` instead.
 """
 
 import contextlib
+import json
 import os
 import sys
+import tempfile
 import time
+from pathlib import Path
+
+import prometheus_client
 
 from shared import broker, logs, process, serve
+from shared.jobs import WAKING
 from shared.settings import PROMPT_QUEUES, settings
+from shared.store import Store
 
 _WAY_BACK = "SIXTEEN_STANDBY"
-_WAKING = 60  # seconds for which the queue still counts as served. A worker that cannot start is missed after that
-_POLL = 0.1  # seconds
-_PATIENCE = 15  # times SIXTEEN_IDLE_SECONDS, for a worker whose next job should not have to load its model again
+_RETRY = 0.1  # seconds
+_LONGEST_NAP = 3600  # seconds
+
+
+def _last_metrics() -> bytes:
+    """The worker's counts stay on show, so that Prometheus sees its last task. Its use of the machine does not."""
+    names = (sample.name for family in prometheus_client.REGISTRY.collect() for sample in family.samples)
+    kept = [name for name in names if name.startswith(("sixteen_", "process_start_time"))]
+    return prometheus_client.generate_latest(prometheus_client.REGISTRY.restricted_registry(kept))
+
+
+def _nap(queue: str) -> None:
+    """Returns only if the queue has a job."""
+    chosen = settings()
+    with broker.subscription(queue) as bell, tempfile.TemporaryFile() as metrics:
+        with contextlib.suppress(OSError):  # on a full disk there are none to show
+            os.pwrite(metrics.fileno(), _last_metrics(), 0)
+        plan = {
+            "bell": bell,
+            "metrics": metrics.fileno(),
+            "host": chosen.metrics_bind,
+            "port": chosen.metrics_port,
+            "seconds": chosen.chore_seconds if chosen.store else _LONGEST_NAP,  # copies of deleted lyrics must go soon
+            "work": serve.command(queue),
+            "again": [sys.executable, "-m", "shared.standby", queue],
+        }
+        if not broker.jobs().count(queue):  # any later job rings the bell
+            for descriptor in (bell, metrics.fileno()):
+                os.set_inheritable(descriptor, True)
+            script = Path(__file__).with_name("nap.py")
+            os.execv(sys.executable, [sys.executable, "-I", "-S", script, json.dumps(plan)])
 
 
 def rest_if_idle(seconds: float, has_worked: bool) -> None:
-    """Starts this process afresh, if it was started from here."""
-    if queue := os.environ.get(_WAY_BACK):
-        prompt = queue in PROMPT_QUEUES
-        if seconds > settings().idle_seconds * (_PATIENCE if prompt else 1) and (has_worked or not prompt):
-            os.execv(sys.executable, [sys.executable, "-m", "shared.standby", queue])
+    """If this process was started from here. A worker that must answer at once only starts afresh, and much later."""
+    if not (queue := os.environ.get(_WAY_BACK)):
+        return
+    if queue in PROMPT_QUEUES:
+        if has_worked and seconds > settings().warm_seconds:
+            os.execv(sys.executable, serve.command(queue))
+    elif seconds > settings().idle_seconds and not broker.jobs().count(queue):
+        _nap(queue)
 
 
 def _await_job(queue: str) -> None:
     logs.configure(queue)
-    process.attend()
-    due = 0.0
+    process.attempt(Store().tidy)
     while True:
         with contextlib.suppress(*broker.BROKER_ERRORS):
-            if broker.jobs().count(queue):
-                return
-            if time.monotonic() > due:
-                broker.announce(queue, _WAKING)
-                due = time.monotonic() + 1
-        time.sleep(_POLL)
+            broker.announce(queue, WAKING)
+            return _nap(queue)
+        time.sleep(_RETRY)
 
 
 def main(queue: str) -> None:
+    os.environ[_WAY_BACK] = queue
     if queue not in PROMPT_QUEUES:
         _await_job(queue)
-    os.execve(sys.executable, serve.command(queue), os.environ | {_WAY_BACK: queue})
+    os.execv(sys.executable, serve.command(queue))
 
 
 if __name__ == "__main__":

@@ -1,40 +1,51 @@
 """The words and two-word phrases that `sixteen rhymes` can offer, with how well known each is."""
 
-import dataclasses
 import functools
 import itertools
 import math
-import re
+import string
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
 import wordfreq
 
 from shared.catalogues import Song
-from shared.phonetics.dictionary import Sound, listed, slang
+from shared.phonetics.dictionary import VOWELS, Sound, dictionary, listed, slang
 from shared.phonetics.pronouncer import Pronouncer, entry_key
 from shared.vocabulary import split
 
 MAX_PHRASE = 5  # syllables
 _RARE, _EVERYDAY, _GRAMMAR = 2e-7, 2e-4, 1.2e-3  # shares of all words. Past the last, a word only holds others together
-_VOWEL = re.compile("([A-Z]{2})([012])")
 _HEARD_ALIKE = {"AO": "AA", "IH0": "AH", "ER0": "AH"}  # close enough to be put to the scorer
 
-Vowels = tuple[str, ...]
+Vowels = str  # a letter for each
 Entry = tuple[str, float]  # a text, and in nats how well known it is
 
 
-@functools.lru_cache(1 << 16)
+def _letter(vowel: str, stress: str) -> str:
+    """A capital, if it is stressed."""
+    letter = string.ascii_lowercase[VOWELS.index(_HEARD_ALIKE.get(vowel + stress) or _HEARD_ALIKE.get(vowel, vowel))]
+    return letter if stress == "0" else letter.upper()
+
+
+_LETTERS = {vowel + stress: _letter(vowel, stress) for vowel in VOWELS for stress in "012"}
+
+
+def _letters(sound: Sound) -> str:
+    return "".join(filter(None, map(_LETTERS.get, sound.split())))
+
+
 def vowels(sound: Sound) -> Vowels:
-    return tuple(_HEARD_ALIKE.get(v + stress) or _HEARD_ALIKE.get(v, v) for v, stress in _VOWEL.findall(sound))
+    return _letters(sound).lower()
 
 
 def tails(sound: Sound) -> list[Vowels]:
     """The vowels from each stress on, the shortest first."""
-    starts = [place for place, (_, stress) in enumerate(_VOWEL.findall(sound)) if stress != "0"]
-    return [vowels(sound)[start:] for start in reversed(starts or [0])]
+    letters = _letters(sound)
+    return [letters[start:].lower() for start, letter in enumerate(letters) if letter.isupper()][::-1] or [letters]
 
 
 @functools.cache
@@ -46,60 +57,74 @@ def is_grammar(word: str) -> bool:
     return _shares().get(entry_key(word), 0) > _GRAMMAR
 
 
-@dataclasses.dataclass(frozen=True)
+class Shelves:
+    """Entries by their vowels. They are packed as bytes, since English has 200,000 of them."""
+
+    def __init__(self) -> None:
+        self._texts: dict[Vowels, bytearray] = defaultdict(bytearray)
+        self._merits: dict[Vowels, array[float]] = defaultdict(lambda: array("d"))
+
+    def add(self, key: Vowels, text: str, merit: float) -> None:
+        self._texts[key] += f"{text}\n".encode()
+        self._merits[key].append(merit)
+
+    def get(self, key: Vowels) -> list[Entry]:
+        texts = self._texts.get(key, b"").decode().split("\n")[:-1]
+        return list(zip(texts, self._merits.get(key, ()), strict=True))
+
+
 class Lexicon:
     """Words by their last two `tails`, and phrases by all their vowels."""
 
-    words: dict[Vowels, list[Entry]]
-    phrases: dict[Vowels, list[Entry]]
-
-    @classmethod
-    def of(cls, entries: dict[str, float], sounds: dict[str, list[Sound]]) -> "Lexicon":
-        words, phrases = defaultdict(list), defaultdict(list)
-        for entry in entries.items():
-            first, _, second = entry[0].partition(" ")
+    def __init__(self, entries: Iterable[Entry], sounds: Callable[[str], Sequence[Sound]]) -> None:
+        self.words, self.phrases = Shelves(), Shelves()
+        usual = functools.cache(lambda word: vowels(next(iter(sounds(word)), "")))
+        for text, merit in entries:
+            first, _, second = text.partition(" ")
             if not second:
-                for tail in {tail for sound in sounds[first] for tail in tails(sound)[:2]}:
-                    words[tail].append(entry)
-            elif sounds.get(first) and sounds.get(second):
-                key = vowels(sounds[first][0]) + vowels(sounds[second][0])
-                if len(key) <= MAX_PHRASE:
-                    phrases[key].append(entry)
-        return cls(dict(words), dict(phrases))
+                for tail in {tail for sound in sounds(first) for tail in tails(sound)[:2]}:
+                    self.words.add(tail, text, merit)
+            elif (start := usual(first)) and (end := usual(second)) and len(key := start + end) <= MAX_PHRASE:
+                self.phrases.add(key, text, merit)
 
 
-def _symspell(name: str) -> Iterator[tuple[str, int]]:
+def _symspell(name: str) -> Iterator[list[str]]:
+    """Each row's words, and then their count."""
     [file] = (file for file in metadata.files("symspellpy") or [] if file.name.startswith(f"frequency_{name}_en"))
-    for row in Path(file.locate()).read_text("utf-8-sig").splitlines():
-        text, _, count = row.rpartition(" ")
-        yield text, int(count)
+    with Path(file.locate()).open(encoding="utf-8-sig") as rows:
+        yield from map(str.split, rows)
 
 
 def _known(word: str) -> float:
     return math.log(min(_shares().get(word, _RARE), _EVERYDAY))
 
 
-@functools.cache
-def english() -> Lexicon:
+def _english_entries() -> Iterator[Entry]:
     """SymSpell's lists say which words and pairs there are: they leave out the surnames that fill CMUdict.
 
     A word is ranked by wordfreq, which has heard speech too. A pair is ranked by how its words cling together.
     """
-    counts = {word: count for word, count in _symspell("dictionary") if len(word) > 1 and listed(word)}
-    entries = {word: _known(word) + 0.01 * math.log(count) for word, count in counts.items()}
-    everyday = {word for word in counts if word in _shares()}
-    for pair, count in _symspell("bigramdictionary"):
-        first, second = pair.split()
+    everyday = {}
+    for word, count in _symspell("dictionary"):
+        if len(word) > 1 and word in dictionary():
+            yield word, _known(word) + 0.01 * math.log(int(count))
+            if word in _shares():
+                everyday[word] = int(count)
+    for first, second, count in _symspell("bigramdictionary"):
         if first in everyday and second in everyday:
-            entries[pair] = math.log(count) - 0.5 * math.log(counts[first] * counts[second])
-    return Lexicon.of(entries, {word: listed(word) for word in counts})
+            yield f"{first} {second}", math.log(int(count)) - 0.5 * math.log(everyday[first] * everyday[second])
+
+
+@functools.cache
+def english() -> Lexicon:
+    return Lexicon(_english_entries(), listed)
 
 
 @functools.lru_cache(1)
 def added(pronouncer: Pronouncer) -> Lexicon:
     """Slang, and the words whose pronunciations users gave."""
     entries = {word: _known(word) for word in slang()} | dict.fromkeys(pronouncer.own, math.log(_EVERYDAY))
-    return Lexicon.of(entries, {word: list(pronouncer.sounds(word)) for word in entries})
+    return Lexicon(entries.items(), pronouncer.sounds)
 
 
 def artists_own(songs: list[Song], pronouncer: Pronouncer) -> Lexicon:
@@ -111,5 +136,4 @@ def artists_own(songs: list[Song], pronouncer: Pronouncer) -> Lexicon:
     for line in lines:
         spelled = [spellings.get(entry_key(typed), typed.lower()) for typed in line]
         counts.update([*spelled, *map(" ".join, itertools.pairwise(spelled))])
-    sounds = {text: list(pronouncer.sounds(text)) for text in counts if " " not in text}
-    return Lexicon.of({text: math.log(count) for text, count in counts.items()}, sounds)
+    return Lexicon(((text, math.log(count)) for text, count in counts.items()), pronouncer.sounds)

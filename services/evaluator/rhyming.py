@@ -34,9 +34,9 @@ def _can_end_a_line(first: str, second: str) -> bool:
 
 def _candidates(lexicon: Lexicon, whole: Sound, last: Sound) -> list[Entry]:
     """Words that share the last word's vowels from a stress on, and phrases that share the whole's."""
-    words = [entry for key in tails(last)[:2] for entry in lexicon.words.get(key, [])]
+    words = [entry for key in tails(last)[:2] for entry in lexicon.words.get(key)]
     keys = [key for key in tails(whole) if 1 < len(key) <= MAX_PHRASE]
-    phrases = [entry for key in keys for entry in lexicon.phrases.get(key, [])]
+    phrases = [entry for key in keys for entry in lexicon.phrases.get(key)]
     return words + [entry for entry in phrases if _can_end_a_line(*map(entry_key, entry[0].split()))]
 
 

@@ -2,20 +2,20 @@
 
 import functools
 
-from services.evaluator import analysis, promotion, rhyming, scoring
+from services.evaluator import analysis, rhyming, scoring
+from services.evaluator.lexicon import english
 from services.evaluator.written import score_written
 from shared import preferences
 from shared.catalogues import Catalogues
 from shared.language import LANGUAGES
 from shared.messages import ANALYZE, PROFILE, PROMOTE, RHYME, Verdict
 from shared.phonetics import own
-from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
 from shared.store import Json, Store
 from shared.worker import Worker
 from shared.writing_messages import SCORE
 
-worker = Worker("evaluator", warm_up=dictionary, threads=2)  # one may be indexing a catalogue
+worker = Worker("evaluator", warm_up=english, threads=2)  # one may be indexing a catalogue
 app = worker.app
 
 
@@ -60,6 +60,8 @@ def rhyme(message: Json, progress: Progress) -> Json:
 
 @worker.handles(PROMOTE)
 def promote(message: Json, progress: Progress) -> Json:
+    from services.evaluator import promotion  # only the long worker needs SciPy's statistics
+
     verdicts = promotion.promote(Store(), message.pop("trials"), progress)
     held = [promotion.notice(verdict) for verdict in verdicts if not verdict["passed"]]
     return message | {"verdicts": Verdict(many=True).dump(verdicts), "notices": message["notices"] + held}

@@ -1,18 +1,17 @@
 """gunicorn's settings: gunicorn --config python:services.gateway.server"""
 
+import gc
 import os
 from typing import Any
 
-from services.gateway import waiting
-from shared import logs, process
+from shared import logs
 from shared.errors import SixteenError
 from shared.exposure import address, check_exposure
-from shared.settings import settings
-from shared.store import Store
+from shared.settings import GATEWAY_THREADS, settings
 
 wsgi_app = "services.gateway.app:create_app()"
 bind = address(settings().bind, settings().port)
-threads = waiting.THREADS
+threads = GATEWAY_THREADS
 limit_request_line = 8190  # the most that gunicorn allows, short of no limit
 keepalive = 75  # seconds. A client or a proxy must be the one to close, or a request can cross with the closing
 graceful_timeout = 8
@@ -30,5 +29,11 @@ def on_starting(server: Any) -> None:
 
 
 def post_worker_init(worker: Any) -> None:
+    # Imported here, so that gunicorn's master, which serves nothing, is spared Flask and Redis.
+    from services.gateway import waiting
+    from shared import process
+    from shared.store import Store
+
+    gc.freeze()
     worker.wsgi.config[waiting.RUNNING] = lambda: worker.alive and worker.ppid == os.getppid()
     process.every(settings().chore_seconds, Store().tidy)

@@ -5,11 +5,11 @@ import threading
 from flask import current_app
 
 from shared import broker
+from shared.settings import GATEWAY_THREADS
 from shared.store import Json
 
-THREADS = 256
 RUNNING = "SIXTEEN_RUNNING"  # in the app's config: a function that is false once the server is stopping
-_places = threading.Semaphore(THREADS - 32)
+_places = threading.Semaphore(GATEWAY_THREADS - 32)
 
 
 def await_job(job: str, seconds: float) -> Json:

@@ -1,4 +1,4 @@
-"""What beat does, and how often: celery --app services.scheduler.tasks beat"""
+"""What beat does, and how often: python -m shared.serve scheduler"""
 
 import json
 import logging

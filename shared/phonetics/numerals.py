@@ -2,14 +2,14 @@
 
 import re
 
-from num2words import num2words
-
 _MAX_DIGITS = 12
 _UNITS = {"k": ["k", "thousand"], "m": ["m", "million"], "mm": ["millimeter"], "%": ["percent"], "x": ["times"]}
 _NUMERAL = re.compile(r"(\$?)([0-9]+)(?:([.:])([0-9]+))?(st|nd|rd|th|'?s|k|mm?|%|x)?")
 
 
 def _say(digits: str, kind: str = "cardinal") -> str:
+    from num2words import num2words  # it loads fifty languages, and many processes never meet a number
+
     return re.sub(r"\W+", " ", num2words(int(digits), to=kind)).replace(" and ", " ")
 
 

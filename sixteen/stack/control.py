@@ -175,8 +175,8 @@ def up() -> state.Running:
 
 def down() -> bool:
     """Whether anything was running."""
-    if not state.run_folder().exists():
-        return False
+    if not state.run_folder().exists():  # the home may have been deleted under its stack
+        return _stop()
     with _exclusive():
         return _stop()
 

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 
+from shared import serve
 from shared.settings import QUEUES, settings
 
 _MAX_GENERATORS = 3  # by default. Each holds a base
@@ -23,7 +24,7 @@ def programs() -> dict[str, list[str]]:
         "gateway": [*_PYTHON, "gunicorn", "--config=python:services.gateway.server"],
         **{queue: _worker(queue) for queue in QUEUES},
         **{f"generator-{number}": _worker("generator") for number in range(2, generators + 1)},
-        "scheduler": [*_PYTHON, "celery", "--quiet", "--app=services.scheduler.tasks", "beat"],
+        "scheduler": serve.command(serve.SCHEDULER),
     }
     return {name: command for name, command in every.items() if name.partition("-")[0] in settings().services}
 
