@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from shared.phonetics.dictionary import Sound, count_vowels, in_dictionary, listed
 from shared.phonetics.numerals import readings
-from shared.phonetics.spelling import guess
 from shared.text import fold
 
 _MAX_VARIANTS = 4
@@ -55,6 +54,12 @@ def _spelled(letters: str) -> Sound:
     return " ".join("EY1" if letter == "a" else listed(letter + ".")[0] for letter in letters)
 
 
+def _guess(word: str) -> Sound:
+    from shared.phonetics.spelling import guess  # which spares the gateway NumPy, until it meets such a word
+
+    return guess(word.replace("'", ""))
+
+
 def _joined(parts: list[list[Sound]]) -> list[Sound]:
     """Only the last part's variants matter to a rhyme."""
     return [" ".join([*(part[0] for part in parts[:-1]), last]) for last in parts[-1]] if parts else []
@@ -73,7 +78,7 @@ class Pronouncer:
 
     def __init__(self, own: Mapping[str, list[Sound]] | None = None, version: int = 0) -> None:
         self.own, self.version = own or {}, version
-        self.sounds = functools.lru_cache(1 << 16)(self._sounds)
+        self.sounds = functools.lru_cache(1 << 16)(self.work_out)
 
     def is_certain(self, word: str) -> bool:
         """Of a word as `entry_key` has it. "Robin" may be a bird, or be getting dressed."""
@@ -85,8 +90,8 @@ class Pronouncer:
     def syllables(self, word: str) -> int:
         return count_vowels(next(iter(self.sounds(word)), ""))
 
-    def _sounds(self, typed: str) -> tuple[Sound, ...]:
-        """The likeliest first. There are none for a word with no Latin letter and no digit."""
+    def work_out(self, typed: str) -> tuple[Sound, ...]:
+        """What `sounds` remembers. The likeliest is first, and a word with no Latin letter and no digit has none."""
         word = entry_key(typed)
         if word in self.own:
             return tuple(self.own[word])
@@ -116,7 +121,7 @@ class Pronouncer:
             return self._phrase(parts)
         if word[0] in "$0123456789":  # no number that can be said, such as 1.2.3
             return self._phrase(re.findall("[0-9]+", word))
-        return (len(word) <= _LONGEST and self._by_rule(word)) or [guess(word.replace("'", ""))]
+        return (len(word) <= _LONGEST and self._by_rule(word)) or [_guess(word)]
 
     def _phrase(self, words: Iterable[str]) -> list[Sound]:
         return _joined([self._word(word) for word in words])
@@ -157,7 +162,7 @@ class Pronouncer:
         spellings = ["".join(choice) for choice in itertools.product(*choices)]
         if "ooo" in word.rstrip("o"):  # goood is good before it is god
             spellings.reverse()
-        return next(filter(None, map(self._known, spellings)), [guess(spellings[0].replace("'", ""))])
+        return next(filter(None, map(self._known, spellings)), [_guess(spellings[0])])
 
     def _compound(self, word: str) -> list[Sound]:
         """Shorter parts than these are found by chance among CMUdict's surnames."""

@@ -98,6 +98,12 @@ def _tail(rows: list[list[int]]) -> list[list[int]]:
     return rows[max((place for place, row in enumerate(rows) if row[STRESS]), default=0) :]
 
 
+@functools.lru_cache(1 << 14)
+def _shared(keys: tuple[Key, ...]) -> tuple[Key, ...]:
+    """One copy for all the words that rhyme alike."""
+    return keys
+
+
 def encode(typed: str, sounds: tuple[Sound, ...]) -> Word:
     word = entry_key(typed)
     variants: dict[tuple[tuple[int, int], ...], list[list[int]]] = {}
@@ -105,13 +111,13 @@ def encode(typed: str, sounds: tuple[Sound, ...]) -> Word:
         variants.setdefault(tuple((row[VOWEL], row[CODA]) for row in _tail(rows)), rows)
     packed = tuple(b"".join(_ROW.pack(*row) for row in rows) for rows in variants.values()) or (b"",)
     keys = tuple((*(row[VOWEL] for row in _tail(rows)), rows[-1][FAMILY]) for rows in variants.values())
-    return Word(packed[0], packed, len(packed[0]) // ROW_BYTES, () if word in WEAK_WORDS else keys)
+    return Word(packed[0], packed, len(packed[0]) // ROW_BYTES, () if word in WEAK_WORDS else _shared(keys))
 
 
 @functools.lru_cache(2)
 def encoder(pronouncer: Pronouncer) -> Callable[[str], Word]:
     """From a word as it was typed."""
-    return functools.lru_cache(1 << 17)(lambda typed: encode(typed, pronouncer.sounds(typed)))
+    return functools.lru_cache(1 << 17)(lambda typed: encode(typed, pronouncer.work_out(typed)))
 
 
 def as_array(rows: bytes) -> Array:

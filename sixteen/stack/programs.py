@@ -10,6 +10,8 @@ from shared.settings import QUEUES, settings
 _MAX_GENERATORS = 3  # by default. Each holds a base
 # NumPy's products here are small. Its idle threads would spin on the cores that other requests need.
 _ONE_THREAD = ",OPENBLAS_NUM_THREADS=1,OMP_NUM_THREADS=1"
+# Memory that is freed in a thread's own arena, or in part of a huge page, does not go back to the system.
+_THRIFTY = ",MALLOC_ARENA_MAX=1,NUMPY_MADVISE_HUGEPAGE=0"
 _PYTHON = [sys.executable, "-m"]
 
 
@@ -27,6 +29,10 @@ def programs() -> dict[str, list[str]]:
         "scheduler": serve.command(serve.SCHEDULER),
     }
     return {name: command for name, command in every.items() if name.partition("-")[0] in settings().services}
+
+
+def _environment(name: str, port: int) -> str:
+    return f"SIXTEEN_METRICS_PORT={port}" + (_ONE_THREAD + _THRIFTY) * (name != "trainer")
 
 
 def _program(name: str, command: list[str], directory: str = "run", environment: str = "") -> str:
@@ -50,8 +56,7 @@ stdout_logfile_backups = 2
 def supervisor_config(ports: dict[str, int], broker: str | None) -> str:
     """`broker` is the server to run, unless the user supplies one. It starts first and stops last."""
     sections = [
-        _program(name, command, environment=f"SIXTEEN_METRICS_PORT={ports[name]}" + _ONE_THREAD * (name != "trainer"))
-        for name, command in programs().items()
+        _program(name, command, environment=_environment(name, ports[name])) for name, command in programs().items()
     ]
     if broker:
         sections.append(_program("broker", [broker, "../run/broker.conf"], "broker") + "priority = 1\n")
