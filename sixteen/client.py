@@ -12,7 +12,7 @@ from shared.errors import SixteenError, UnavailableError
 from shared.settings import settings
 from shared.store import Json
 from sixteen.output import notice, progress_bar
-from sixteen.stack import control, state
+from sixteen.stack import state
 
 _ARGUMENTS = ("text", "challenge", "draft", "phrase", "sounds", "names", "song")  # the fields that are no options
 _POLL = 0.5  # seconds between reports of progress
@@ -30,10 +30,18 @@ def _refusal(problem: Json) -> SixteenError:
     return kind(by_option or problem["message"])
 
 
+def _local_stack() -> state.Running:
+    if stack := state.running():
+        return stack
+    from sixteen.stack import control  # of no use once the stack is up
+
+    return control.up()
+
+
 class Client:
     def __init__(self) -> None:
         remote = settings().url
-        if not (url := remote or (state.running() or control.up()).url):
+        if not (url := remote or _local_stack().url):
             raise SixteenError("This host runs no gateway (SIXTEEN_SERVICES). Set SIXTEEN_URL to the one that does.")
         self.url = url
         if not self.url.startswith(("http://", "https://")):
