@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import redis
 from redis.backoff import NoBackoff
@@ -53,7 +53,7 @@ def subscription(queue: str) -> Iterator[int]:
         listener.subscribe(jobs().bell(queue))
         if not listener.get_message(timeout=TIMEOUTS["socket_timeout"]):
             raise redis.TimeoutError("The subscription was not confirmed.")
-        yield listener.connection._sock.fileno()  # redis-py has no public name for it
+        yield cast(Any, listener.connection)._sock.fileno()  # redis-py has no public name for it
 
 
 def alive() -> dict[str, bool]:

@@ -23,7 +23,7 @@ LEASE = 6
 """Seconds after which a silent worker is taken for dead, and its job is given to another."""
 
 WAKING = 60
-"""Seconds for which a queue counts as served once its resting worker is called. One that cannot start is then missed."""
+"""Seconds for which a queue counts as served once its resting worker is called. One that cannot start is missed."""
 
 _INDEX = "sixteen:jobs"
 _SUMMARY = ["id", "kind", "status", "service", "created", "ended", "progress", "error"]
@@ -79,7 +79,7 @@ class Jobs:
         self._keep = settings().job_days * 24 * 3600
 
     def _do(self, *arguments: str | int) -> Any:
-        return self._script([self._bells, WAKING], arguments)
+        return self._script([self._bells, str(WAKING)], arguments)
 
     def bell(self, queue: str) -> str:
         """The channel that is told of each job that joins a queue."""

@@ -12,6 +12,7 @@ import socket
 import sys
 import time
 
+METRICS = "SIXTEEN_LAST_METRICS"  # an environment variable: the text to answer Prometheus with
 _HEAD = b"HTTP/1.0 200 OK\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n\r\n"
 
 
@@ -34,12 +35,13 @@ def _is_called(bell: socket.socket, servers: list[socket.socket], metrics: bytes
     return False
 
 
-def nap(bell: int, metrics: int, host: str, port: int, seconds: float, work: list[str], again: list[str]) -> None:
-    """`bell` is a subscribed connection and `metrics` a file. It ends by running the command `work`, or `again`."""
-    with open(metrics, "rb") as file, socket.socket(fileno=bell) as connection, contextlib.ExitStack() as held:
+def nap(bell: int, host: str, port: int, seconds: float, work: list[str], again: list[str]) -> None:
+    """`bell` is a subscribed connection. It ends by running the command `work`, or `again`."""
+    metrics = os.environ.pop(METRICS, "").encode()
+    with socket.socket(fileno=bell) as connection, contextlib.ExitStack() as held:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         servers = [held.enter_context(socket.create_server((host, port), family=family))] if port else []
-        command = work if _is_called(connection, servers, file.read(), seconds) else again
+        command = work if _is_called(connection, servers, metrics, seconds) else again
     os.execv(command[0], command)
 
 

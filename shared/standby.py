@@ -7,13 +7,11 @@ import contextlib
 import json
 import os
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-import prometheus_client
+from prometheus_client import REGISTRY, generate_latest
 
-from shared import broker, logs, process, serve
+from shared import broker, logs, nap, process, serve
 from shared.jobs import WAKING
 from shared.settings import PROMPT_QUEUES, settings
 from shared.store import Store
@@ -21,35 +19,33 @@ from shared.store import Store
 _WAY_BACK = "SIXTEEN_STANDBY"
 _RETRY = 0.1  # seconds
 _LONGEST_NAP = 3600  # seconds
+_MOST_METRICS = 120_000  # bytes, that an environment variable can hold
 
 
-def _last_metrics() -> bytes:
-    """The worker's counts stay on show, so that Prometheus sees its last task. Its use of the machine does not."""
-    names = (sample.name for family in prometheus_client.REGISTRY.collect() for sample in family.samples)
-    kept = [name for name in names if name.startswith(("sixteen_", "process_start_time"))]
-    return prometheus_client.generate_latest(prometheus_client.REGISTRY.restricted_registry(kept))
+def _last_metrics() -> str:
+    """The worker's counts stay on show, so that Prometheus sees its last task. Its gauges would go stale."""
+    families = [family for family in REGISTRY.collect() if family.name.startswith("sixteen_")]
+    counts = [sample.name for family in families if family.type != "gauge" for sample in family.samples]
+    text = generate_latest(REGISTRY.restricted_registry([*counts, "process_start_time_seconds"]))
+    return text.decode() if len(text) < _MOST_METRICS else ""
 
 
 def _nap(queue: str) -> None:
     """Returns only if the queue has a job."""
     chosen = settings()
-    with broker.subscription(queue) as bell, tempfile.TemporaryFile() as metrics:
-        with contextlib.suppress(OSError):  # on a full disk there are none to show
-            os.pwrite(metrics.fileno(), _last_metrics(), 0)
+    with broker.subscription(queue) as bell:
         plan = {
             "bell": bell,
-            "metrics": metrics.fileno(),
             "host": chosen.metrics_bind,
             "port": chosen.metrics_port,
             "seconds": chosen.chore_seconds if chosen.store else _LONGEST_NAP,  # copies of deleted lyrics must go soon
             "work": serve.command(queue),
             "again": [sys.executable, "-m", "shared.standby", queue],
         }
+        environment = os.environ | {nap.METRICS: _last_metrics()}
         if not broker.jobs().count(queue):  # any later job rings the bell
-            for descriptor in (bell, metrics.fileno()):
-                os.set_inheritable(descriptor, True)
-            script = Path(__file__).with_name("nap.py")
-            os.execv(sys.executable, [sys.executable, "-I", "-S", script, json.dumps(plan)])
+            os.set_inheritable(bell, True)
+            os.execve(sys.executable, [sys.executable, "-I", "-S", nap.__file__, json.dumps(plan)], environment)
 
 
 def rest_if_idle(seconds: float, has_worked: bool) -> None:

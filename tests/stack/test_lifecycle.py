@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import socket
 
+import httpx
 import psutil
 import pytest
 import redis
+import servers
 
 from shared.settings import QUEUES
 
@@ -63,6 +66,62 @@ def test_down_finds_what_a_killed_supervisor_left(fresh):
     processes[0].kill()
     fresh.run("down")
     assert alive(processes) == []
+
+
+def test_down_finds_a_stack_whose_home_was_deleted(fresh):
+    fresh.run("up")
+    processes = family(fresh.pids())
+    shutil.rmtree(fresh.folder)
+    assert fresh.json("down")["stopped"]
+    assert alive(processes) == []
+    assert not fresh.folder.exists()
+
+
+def metrics(home, service):
+    """Empty while its process is being replaced."""
+    with contextlib.suppress(httpx.TransportError):
+        return httpx.get(home.json("status")["services"][service]["metrics_url"], trust_env=False).text
+    return ""
+
+
+def naps(pid):
+    return any(part.endswith("nap.py") for part in psutil.Process(pid).cmdline())
+
+
+def test_a_worker_rests_between_jobs_and_stays_on_call(fresh, sample):
+    fresh.set(idle_seconds=1)
+    fresh.run("up")
+    pids, (first, second) = fresh.pids(), sorted((sample / "trap").iterdir())[:2]
+    fresh.run("ingest", first, "--artist", "Me")
+    servers.until(lambda: naps(pids["ingest"]))
+    assert psutil.Process(pids["ingest"]).memory_info().rss < 20e6
+    shown = servers.until(lambda: metrics(fresh, "ingest"))
+    assert 'sixteen_task_seconds_count{outcome="done",task="ingest.ingest"} 1.0' in shown
+
+    os.kill(pids["broker"], signal.SIGKILL)
+    servers.until(lambda: "sixteen_task" not in (metrics(fresh, "ingest") or "sixteen_task"))  # it subscribed anew
+    assert fresh.json("ingest", second, "--artist", "Me")["artists"][0]["songs"] == 2
+    assert fresh.pids()["ingest"] == pids["ingest"]
+
+
+def test_a_generator_keeps_its_model_while_idle_and_drops_it_only_much_later(loaded):
+    def has_model():
+        return "sixteen_execution_provider{" in servers.until(lambda: metrics(loaded, "generator"))
+
+    loaded.set(idle_seconds=1, warm_seconds=3600)
+    before = loaded.json("write", "--seed", 1)
+    loaded.run("write", "--count", 65, "--lines", 2)  # a long job, whose worker's rest shows that the time has passed
+    pids = loaded.pids()
+    servers.until(lambda: naps(pids["generator-long"]))
+    assert has_model()
+
+    loaded.run("down")
+    loaded.set(warm_seconds=1)
+    assert loaded.json("write", "--seed", 1) == before
+    pid = loaded.pids()["generator"]
+    servers.until(lambda: not has_model())
+    assert loaded.json("write", "--seed", 1) == before
+    assert loaded.pids()["generator"] == pid
 
 
 def test_a_taken_port(fresh):
