@@ -1,1 +1,1 @@
-"""Benchmarks. Run each from the root of a checkout, as `python -m bench.NAME`."""
+"""Benchmarks, to be run from the root of a checkout. `python -m bench` measures speed, and `-m bench.NAME` the rest."""

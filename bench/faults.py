@@ -11,16 +11,14 @@ import contextlib
 import os
 import shutil
 import signal
-import socket
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from bench.load import Load
-from bench.rig import FaultError, Rig, expect
-from shared.catalogues import DEMO_ARTIST, artist_key
+from bench.rig import FaultError, Rig, expect, own_stack
+from shared.catalogues import artist_key
 from shared.models import WEIGHTS
 
 _RESUME = 15  # seconds
@@ -133,19 +131,11 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.disk and not (arguments.disk.is_mount() and shutil.disk_usage(arguments.disk).total <= _SMALL_DISK):
         parser.error("--disk will be filled, so it must be the root of a file system of at most 4 GiB.")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory(dir=arguments.disk) as home:
-        own = {"HOME": home, "PORT": str(port), "SCHEDULE": "off", "CHECKPOINT_SECONDS": "1", "GATE_VERSES": "4"}
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("SIXTEEN_")}
-        environment |= {f"SIXTEEN_{name}": value for name, value in own.items()}
-        with contextlib.closing(rig := Rig(environment, 60 * arguments.minutes, DEMO_ARTIST)):
-            try:
-                run(rig, arguments.jobs, bool(arguments.disk))
-            except FaultError as error:
-                sys.exit(f"FAILED: {error}")
-            finally:
-                rig.sixteen("down")
+    with own_stack(60 * arguments.minutes, arguments.disk, checkpoint_seconds="1", gate_verses="4") as rig:
+        try:
+            run(rig, arguments.jobs, bool(arguments.disk))
+        except FaultError as error:
+            sys.exit(f"FAILED: {error}")
 
 
 if __name__ == "__main__":

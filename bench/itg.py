@@ -1,29 +1,22 @@
-"""ITG induction on as many pairs as Wu et al. had: time, pairs kept, likelihood by pass and peak memory.
+"""ITG induction on as many pairs as Wu et al. had, and on a tenth of that."""
 
-python -m bench.itg RAP_CORPUS WORK_FOLDER [--pairs N]
-"""
-
-import argparse
 import dataclasses
-import json
-import multiprocessing
-import resource
-import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from services.ingest.pipeline import ingest_folder
+from bench.harness.bench import Bench
+from bench.harness.meters import isolated, peak_mb
+from bench.harness.record import Measurement
+from bench.rig import expect
 from services.trainer.bases import MAX_WORDS
-from services.trainer.hardware import choose_device
 from services.trainer.lexicon import Lexicon
 from services.trainer.responses.bitext import Bitext
 from services.trainer.responses.induction import Schedule, induce
 from shared.catalogues import Catalogues
-from shared.store import Json, Store
+
+_PAPERS = 200_000  # pairs, both directions counted
 
 
 def whole_text(catalogues: Catalogues) -> tuple[Bitext, int]:
@@ -33,42 +26,27 @@ def whole_text(catalogues: Catalogues) -> tuple[Bitext, int]:
     return Bitext.of(catalogues, catalogues.all(), vocabulary), len(vocabulary)
 
 
-def prepare(rap: Path, work: Path, pairs: int) -> tuple[Bitext, int]:
-    """The pairs are drawn from all that ingest selected, however long their lines."""
-    catalogues = Catalogues(Store(work / "corpus"))
-    if not catalogues.all():
-        ingest_folder(catalogues.store, rap)
-    text, words = whole_text(catalogues)
-    return dataclasses.replace(text, pairs=np.random.default_rng(0).permutation(text.pairs)[: pairs // 2]), words
+def measure(text: Bitext, words: int) -> list[Measurement]:
+    """The targets hold only at the paper's size."""
+    started, pairs = time.perf_counter(), 2 * len(text.pairs)
+    _, report = induce(text, words, torch.device("cpu"), Schedule())
+    seconds, full = time.perf_counter() - started, pairs == _PAPERS
+    *_, before, last = report["likelihood"]
+    note = f"{len(report['likelihood'])} passes, the last gaining {last - before:.4f} nats"
+    name, kept = f"ITG induction, {pairs:,} pairs", 100 * report["pairs"] / report["selected_pairs"]
+    expect(last - before < Schedule.tolerance, f"EM converged ({note})")
+    target = 600 if full else None
+    return [
+        Measurement(name, seconds, at_most=target, peak_mb=peak_mb(), series="ITG induction", size=pairs, note=note),
+        Measurement(f"{name}: kept", kept, "%", at_least=95 if full else None),
+    ]
 
 
-def measure(text: Bitext, words: int, device: str) -> Json:
-    started = time.process_time()
-    counts, report = induce(text, words, choose_device(device), Schedule())
-    return report | {
-        "likelihood": [round(nats, 4) for nats in report["likelihood"]],
-        "kept": round(report["pairs"] / report["selected_pairs"], 4),
-        "lexical_rules": counts.lexical.nnz,
-        "threads": torch.get_num_threads(),
-        "cpu_seconds": round(time.process_time() - started, 1),
-        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rap", type=Path)
-    parser.add_argument("work", type=Path, help="keeps the ingested corpus for the next run")
-    parser.add_argument("--pairs", type=int, default=200_000, help="both directions counted, as the paper does")
-    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
-    arguments = parser.parse_args()
-    # Each step has a process of its own, so that the peak is the induction's.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        text, words = pool.submit(prepare, arguments.rap, arguments.work, arguments.pairs).result()
-        if 2 * len(text.pairs) < arguments.pairs - 1:
-            sys.exit(f"The corpus has only {2 * len(text.pairs):,} pairs. Ask for that many with --pairs.")
-        print(json.dumps(pool.submit(measure, text, words, arguments.device).result()))
-
-
-if __name__ == "__main__":
-    main()
+def run(bench: Bench) -> None:
+    """The pairs are drawn from all that ingest selected, however long their lines. A small corpus gives all it has."""
+    text, words = isolated(whole_text, Catalogues(bench.lyrics.store))
+    pairs = np.random.default_rng(0).permutation(text.pairs)[: _PAPERS // 2]
+    for count in (len(pairs) // 10, len(pairs)):
+        with bench.measuring(f"ITG induction, {2 * count:,} pairs"):
+            for row in isolated(measure, dataclasses.replace(text, pairs=pairs[:count]), words):
+                bench.add(row)

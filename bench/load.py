@@ -4,13 +4,13 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from bench.rig import Rig, expect
 from shared.store import Json
+from sixteen.commands.demo import SAMPLE
 
-_SONGS = sorted((Path(__file__).parents[1] / "sixteen" / "sample" / "battle").glob("*.txt"))
+_SONGS = sorted((SAMPLE / "battle").glob("*.txt"))
 _SEEDS = 5
 
 

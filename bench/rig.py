@@ -3,22 +3,28 @@
 import contextlib
 import functools
 import json
+import os
+import socket
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any, TypeVar
 
 import httpx
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from shared.catalogues import DEMO_ARTIST
 from shared.store import Json
 
 T = TypeVar("T")
+_LONGEST_WAIT = 600  # seconds, that the API allows
 
 
 class FaultError(Exception):
@@ -34,12 +40,14 @@ class Rig:
     def __init__(self, environment: dict[str, str], seconds: float, artist: str) -> None:
         self.artist = artist
         self.home, self._environment = Path(environment["SIXTEEN_HOME"]), environment
-        self._http = httpx.Client(base_url=f"http://127.0.0.1:{environment['SIXTEEN_PORT']}", trust_env=False)
+        self.url = f"http://127.0.0.1:{environment['SIXTEEN_PORT']}"
+        self._http = httpx.Client(base_url=self.url, trust_env=False)
         self._deadline = time.monotonic() + seconds
         self._read: Counter[Path] = Counter()
         self._events: Counter[tuple[str, str]] = Counter()
         self._held: dict[str, set[str]] = defaultdict(set)
         self._finished = 0
+        self._command: int | None = None  # its pid
 
     def close(self) -> None:
         self._http.close()
@@ -51,11 +59,38 @@ class Rig:
             time.sleep(0.05)
         return value
 
+    def command(self, *arguments: object, text: str = "") -> str:
+        """What `sixteen` prints, given `text` to read."""
+        command = [str(Path(sys.executable).with_name("sixteen")), *map(str, arguments)]
+        with subprocess.Popen(command, env=self._environment, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True) as run:
+            self._command = run.pid
+            out, err = run.communicate(text)
+            self._command = None
+        expect(not run.returncode, f"`sixteen {arguments[0]}` worked ({err.strip()[-250:]})")
+        return out
+
     def sixteen(self, *arguments: str) -> Json:
-        command = [str(Path(sys.executable).with_name("sixteen")), *arguments, "--json"]
-        finished = subprocess.run(command, env=self._environment, capture_output=True, text=True)
-        expect(not finished.returncode, f"`sixteen {arguments[0]}` worked ({finished.stderr})")
-        return dict(json.loads(finished.stdout))
+        return dict(json.loads(self.command(*arguments, "--json")))
+
+    def get(self, path: str, **query: str) -> bytes:
+        return self._http.get(path, params=query, timeout=_LONGEST_WAIT).raise_for_status().content
+
+    def post(self, path: str, **options: Any) -> Json:
+        """A job's result, by one request that waits for it and is not tried again."""
+        response = self._http.post(path, params={"wait": _LONGEST_WAIT}, timeout=_LONGEST_WAIT + 10, **options)
+        job = response.json()
+        expect(job.get("status") == "done", f"POST {path} was done ({job['error']})")
+        return dict(job["result"])
+
+    def processes(self) -> set[psutil.Process]:
+        """The supervisor, any command that is running, and all under them."""
+        roots, found = [self._command], set()
+        with contextlib.suppress(FileNotFoundError):
+            roots.append(json.loads((self.home / "run" / "stack.json").read_bytes())["supervisor"])
+        for pid in filter(None, roots):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                found |= {root := psutil.Process(pid), *root.children(recursive=True)}
+        return found
 
     def services(self) -> dict[str, Json]:
         return dict(self.sixteen("status")["services"])
@@ -155,3 +190,19 @@ class Rig:
         """Tasks, in all."""
         self._catch_up()
         return self._finished
+
+
+@contextlib.contextmanager
+def own_stack(seconds: float, within: Path | None = None, **settings: str) -> Iterator[Rig]:
+    """An empty home, with nothing of the user's own settings. Whatever is started there is stopped at the end."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory(dir=within) as home:
+        own = {"home": home, "port": str(port), "schedule": "off", **settings}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("SIXTEEN_")}
+        environment |= {f"SIXTEEN_{name.upper()}": value for name, value in own.items()}
+        with contextlib.closing(rig := Rig(environment, seconds, DEMO_ARTIST)):
+            try:
+                yield rig
+            finally:
+                rig.sixteen("down")

@@ -1,8 +1,8 @@
-"""How soon the pad's highlights follow a keystroke, in Chromium. Needs `pip install .[dev]`."""
-
-import numpy as np
+"""How soon the pad's highlights follow a keystroke, in Chromium."""
 
 from bench.browser import chromium
+from bench.harness.bench import Bench
+from bench.harness.record import timing
 
 # From a key going down to the frame after the one in which the whole draft's marks are current.
 _TIMER = """() => {
@@ -18,7 +18,7 @@ _TIMER = """() => {
 }"""
 
 
-def time_highlights(url: str, artist: str, lines: list[str]) -> None:
+def _delays(url: str, artist: str, lines: list[str]) -> list[float]:
     """Types the last of `lines` after the others. They are one verse, so every key has them all analyzed."""
     with chromium() as browser:
         page = browser.new_page()
@@ -31,5 +31,11 @@ def time_highlights(url: str, artist: str, lines: list[str]) -> None:
             page.keyboard.type(letter)
             while page.evaluate("delays.length") < count:
                 page.wait_for_timeout(120)
-        median, worst = np.percentile(page.evaluate("delays"), [50, 99]) / 1000
-    print(f"{f'the pad, highlights on {len(lines)} lines':46} {median:8.3f} s  (p99 {worst:.3f} s)", flush=True)
+        return [milliseconds / 1000 for milliseconds in page.evaluate("delays")]
+
+
+def run(bench: Bench) -> None:
+    for size in (16, 160):
+        with bench.measuring(name := f"The pad, from a key to its highlights, {size} lines"):
+            delays = _delays(bench.rig.url, bench.artist, bench.lyrics.unseen(size))
+            bench.add(timing(name, delays, series="pad", size=size))

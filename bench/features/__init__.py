@@ -1,0 +1,1 @@
+"""The sections that time the product as it is used, through the command line and HTTP."""

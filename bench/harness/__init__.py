@@ -1,0 +1,1 @@
+"""What the sections of `python -m bench` stand on."""
