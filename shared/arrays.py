@@ -14,3 +14,13 @@ def distinct(values: Array) -> Array:
     first = np.ones(len(ordered), np.bool_)
     first[1:] = ordered[1:] != ordered[:-1]
     return ordered[first]
+
+
+def leading(values: Array, count: int, floor: float) -> Array:
+    """The places, in order, of at most `count` values that are above `floor` and above all the others."""
+    places = np.flatnonzero(values > floor)
+    if len(places) <= count:
+        return places
+    above = values[places]
+    kept: Array = places[above > np.partition(above, -count - 1)[-count - 1]]
+    return kept

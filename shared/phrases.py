@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array, distinct
 
 _FILE = "phrases.npy"
 _BITS = 10  # for each run
@@ -17,7 +17,7 @@ def codes(before: Array, last: Array, token: Array) -> tuple[Array, Array]:
 
 
 def save_phrases(tokens: Array, folder: Path) -> None:
-    known = np.union1d(*codes(tokens[:-2], tokens[1:-1], tokens[2:]))
+    known = distinct(np.concatenate(codes(tokens[:-2], tokens[1:-1], tokens[2:])))
     bits = np.zeros(8 * (_BITS * len(known) // 8 + 1), np.bool_)
     bits[known % (len(bits) - 1)] = True
     np.save(folder / _FILE, np.packbits(bits, bitorder="little"))

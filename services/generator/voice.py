@@ -43,7 +43,7 @@ class LoadedBase:
     counts: list[int]
     stock: Array
     phrases: Array
-    directions: Array
+    meanings: meaning.Vectors
 
 
 def load_base(folder: Path, device: str) -> LoadedBase:
@@ -55,7 +55,7 @@ def load_base(folder: Path, device: str) -> LoadedBase:
         vocabulary.counts,
         load_stock(folder),
         load_phrases(folder),
-        meaning.directions(vocabulary.spellings),
+        meaning.Vectors.of(vocabulary.spellings),
     )
 
 
@@ -75,7 +75,7 @@ class Voice:
         self.hidden = self.adapter["out_down"].shape[0]
         self.levels = self.padded([language.level(spelling) for spelling in spellings])
         self.rhymes = RhymeIndex(self.vocabulary, self.size, pronouncer)
-        self.meanings = meaning.Meanings(base.directions, meaning.directions([*spellings[len(base.counts) :], ""]))
+        self.meanings = meaning.Meanings(base.meanings, meaning.Vectors.of([*spellings[len(base.counts) :], ""]))
         self.own_runs = functools.lru_cache(4)(functools.partial(runs.collect, songs))
 
         counts, usual = self.padded(self.vocabulary.counts), self.padded(base.counts)

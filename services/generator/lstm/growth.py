@@ -91,8 +91,15 @@ def _wish(granted: Array, word: int, terms: Terms) -> tuple[int, float]:
 
 
 @compiled
-def _echoes(echoing: bool, written: int, word: int, terms: Terms) -> bool:
-    return echoing and written < len(terms.echo) and terms.echo[written, word]
+def _echoes(beam: Beam, row: int, word: int, terms: Terms) -> bool:
+    if not beam.echoing[row] or beam.written[row] >= len(terms.echo):
+        return False
+    return bool(terms.echo[beam.written[row], word])
+
+
+@compiled
+def _kind(beam: Beam, row: int, word: int) -> int:
+    return word if beam.kind[row] < 0 else int(beam.kind[row])
 
 
 @compiled
@@ -114,70 +121,64 @@ def best(scores: Array, kinds: Array, most_kinds: int, width: int) -> Array:
 
 
 @compiled
-def _taken(values: Array, rows: Array, more: int) -> Array:
-    """values[rows], with room for `more` columns. Numba takes seconds to compile that indexing."""
+def _worth(beam: Beam, row: int, word: int, terms: Terms) -> float:
+    """To one line, beyond what put the word on its shortlist."""
+    line, written = beam.columns[row], beam.written[row]
+    worth: float = terms.worth[word] + _wish(beam.granted[row], word, terms)[1]
+    if written:
+        worth += _repetition(line, word, terms) + _familiarity(line, word, terms)
+    if _echoes(beam, row, word, terms):
+        worth += terms.for_depth * (terms.syllables[word] - (not written))  # the first has to rhyme anyway
+    return worth
+
+
+@compiled
+def _taken(values: Array, rows: Array, more: int = 0) -> Array:
+    """values[rows] of a table, with `more` columns to fill. Numba takes seconds to compile such indexing."""
     taken = np.empty((len(rows), values.shape[1] + more), values.dtype)
     for place in range(len(rows)):
-        source, target = values[rows[place]], taken[place]
-        for column in range(len(source)):
-            target[column] = source[column]
+        for column in range(values.shape[1]):
+            taken[place, column] = values[rows[place], column]
     return taken
+
+
+@compiled
+def _extended(beam: Beam, rows: Array, words: Array, scores: Array, noise: Array, terms: Terms) -> Beam:
+    """Each of the lines `rows`, with one of `words`."""
+    grown = Beam(
+        _taken(beam.columns, rows, 1),
+        scores,
+        beam.luck[rows],
+        beam.left[rows],
+        beam.written[rows],
+        np.empty(len(rows), np.bool_),
+        _taken(beam.granted, rows),
+        beam.kind[rows],
+        beam.origin[rows],
+        _taken(beam.h, rows),
+        _taken(beam.c, rows),
+    )
+    for place, word in enumerate(words):
+        wish, surplus = _wish(grown.granted[place], word, terms)
+        grown.granted[place, wish] += surplus
+        grown.columns[place, -1] = word
+        grown.luck[place] += noise[word]
+        grown.left[place] -= terms.syllables[word]
+        grown.written[place] += terms.syllables[word]
+        grown.echoing[place] = _echoes(beam, rows[place], word, terms)
+        grown.kind[place] = _kind(beam, rows[place], word)
+    return grown
 
 
 @compiled
 def grow(beam: Beam, room: Array, words: Array, likelihood: Array, steer: Array, noise: Array, terms: Terms) -> Beam:
     """Adds to the lines the best of `words` [K, M] that fit their `room` [K]. `steer` is [1 or K, L]."""
-    lines, listed = words.shape
     scores, kinds = np.empty(words.size), np.empty(words.size, np.int64)
-    for row in range(lines):
-        line, written, granted = beam.columns[row], beam.written[row], beam.granted[row]
-        for place in range(listed):
-            word = words[row, place]
-            size, gain = terms.syllables[word], MASKED
-            if max(size, 1) <= room[row]:
-                gain = likelihood[row, place] + steer[row % len(steer), word] + terms.worth[word]
-                gain += _wish(granted, word, terms)[1]
-                if written:
-                    gain += _repetition(line, word, terms) + _familiarity(line, word, terms)
-                if _echoes(beam.echoing[row], written, word, terms):
-                    gain += terms.for_depth * (size - (not written))  # the first syllable has to rhyme anyway
-            scores[row * listed + place] = beam.score[row] + gain
-            kinds[row * listed + place] = word if beam.kind[row] < 0 else beam.kind[row]
-
+    rows, listed = np.empty(words.size, np.int64), np.empty(words.size, np.int64)
+    for place, ((row, rank), word) in enumerate(np.ndenumerate(words)):
+        rows[place], listed[place], kinds[place], scores[place] = row, word, _kind(beam, row, word), MASKED
+        if max(terms.syllables[word], 1) <= room[row]:
+            steered = likelihood[row, rank] + steer[row % len(steer), word]
+            scores[place] = beam.score[row] + steered + _worth(beam, row, word, terms)
     kept = best(scores, kinds, terms.kinds, terms.width)
-    count = len(kept)
-    rows, left, written, kind, origin = (
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-    )
-    for new in range(count):
-        rows[new] = kept[new] // listed
-    grown = Beam(
-        _taken(beam.columns, rows, 1),
-        np.empty(count),
-        np.empty(count),
-        left,
-        written,
-        np.empty(count, np.bool_),
-        _taken(beam.granted, rows, 0),
-        kind,
-        origin,
-        _taken(beam.h, rows, 0),
-        _taken(beam.c, rows, 0),
-    )
-    for new in range(count):
-        row, word = rows[new], words[rows[new], kept[new] % listed]
-        wish, surplus = _wish(beam.granted[row], word, terms)
-        grown.columns[new, -1] = word
-        grown.score[new] = scores[kept[new]]
-        grown.luck[new] = beam.luck[row] + noise[word]
-        grown.left[new] = beam.left[row] - terms.syllables[word]
-        grown.written[new] = beam.written[row] + terms.syllables[word]
-        grown.echoing[new] = _echoes(beam.echoing[row], beam.written[row], word, terms)
-        grown.granted[new, wish] += surplus
-        grown.kind[new] = kinds[kept[new]]
-        grown.origin[new] = beam.origin[row]
-    return grown
+    return _extended(beam, rows[kept], listed[kept], scores[kept], noise, terms)

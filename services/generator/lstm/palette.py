@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array, distinct
 from shared.vocabulary import MAX_BUDGET
 
 
@@ -13,7 +13,7 @@ class Palette:
     """The model knows each word by its column here."""
 
     def __init__(self, voice: Voice, wanted: Array) -> None:
-        self.tokens = np.concatenate([np.arange(voice.base.head), np.unique(wanted[wanted >= voice.base.head])])
+        self.tokens = np.concatenate([np.arange(voice.base.head), distinct(wanted[wanted >= voice.base.head])])
         self.syllables = voice.rhymes.syllables.take(self.tokens)
         extra = voice.embeddings(self.tokens[voice.base.head :])
         self._step = voice.base.step

@@ -13,7 +13,7 @@ from services.generator.lstm.palette import Palette
 from services.generator.lstm.taste import TASTE
 from services.generator.passage import Line, Passage, spell
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array, leading
 from shared.phrases import codes, has
 from shared.step import MASKED
 from shared.stock import slot
@@ -41,8 +41,7 @@ def _palette(voice: Voice, context: Context, brief: Brief, rng: np.random.Genera
     given = (word.token for passage in brief.given for word in passage.spoken)
     wanted = [np.array([voice.size - 1, *given, *(token for token, _ in context.unread)])]
     for scores, count in ((inside, _INSIDE), (promise + brief.ending[head:], _ENDS)):
-        top = (-scores).argpartition(min(count, len(scores) - 1))[:count]
-        wanted.append(head + top[scores[top] > MASKED / 2])
+        wanted.append(head + leading(scores, count, MASKED / 2))
     return Palette(voice, np.concatenate(wanted))
 
 
