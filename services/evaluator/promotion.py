@@ -39,9 +39,9 @@ def promote(store: Store, trials: list[Json], progress: Progress = silent) -> li
     """Safe to run twice: a verdict stands, and a model that was rolled back is not brought back."""
     promotions, verdicts = Promotions(store), []
     models = promotions.models
-    for index, trial in enumerate(trials):
+    for trial in trials:
         artist, version = trial["artist"], trial["model"]
-        progress(index / len(trials), f"{artist}: at the gate")
+        progress(1, f"{artist}: at the gate")
         if version not in models.numbers(artist):  # deleted meanwhile
             continue
         verdicts.append(_verdict(promotions, trial))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from shared.errors import UnavailableError, explained
-from shared.progress import Progress, part, silent
+from shared.progress import Progress, silent
 from shared.settings import settings
 from shared.store import Json
 from shared.text import Verse
@@ -24,7 +24,7 @@ def _verse(write: Write, artist: str, version: int, seed: int) -> Verse | str:
 def _evidence(write: Write, trial: Json, progress: Progress) -> Json:
     pairs, count = [], settings().gate_verses
     for seed in range(count):
-        progress(seed / count, f"{trial['artist']}: writing for the gate")
+        progress(1, f"{trial['artist']}: writing for the gate, {seed + 1} of {count}")  # the training itself is done
         pairs.append([_verse(write, trial["artist"], trial[side], seed) for side in ("model", "rival")])
     if 2 * len(reasons := [new for new, _ in pairs if isinstance(new, str)]) > count:
         return {"faults": [f"It could not write {len(reasons)} of {count} verses. {reasons[0]}"]}
@@ -33,8 +33,4 @@ def _evidence(write: Write, trial: Json, progress: Progress) -> Json:
 
 
 def hear(write: Write, trials: list[Json], progress: Progress = silent) -> list[Json]:
-    shares = (part(progress, index / len(trials), (index + 1) / len(trials)) for index in range(len(trials)))
-    return [
-        trial | _evidence(write, trial, share) if trial["rival"] else trial
-        for trial, share in zip(trials, shares, strict=True)
-    ]
+    return [trial | _evidence(write, trial, progress) if trial["rival"] else trial for trial in trials]

@@ -16,11 +16,11 @@ from shared.step import CPU, CUDA, HEAD, Step, load_graph
 
 @functools.cache
 def _obstacle() -> str | None:
-    """To using a GPU."""
+    """To using a GPU, with its cure."""
     if CUDA not in onnxruntime.get_available_providers():
-        if any(metadata.distributions(name="onnxruntime-gpu")):
-            return "onnxruntime has overwritten onnxruntime-gpu. Run `scripts/setup gpu`, which leaves only one"
-        return "this is ONNX Runtime's CPU build. Run `scripts/setup gpu` to replace it with onnxruntime-gpu"
+        overwritten = any(metadata.distributions(name="onnxruntime-gpu"))
+        cause = "onnxruntime has overwritten onnxruntime-gpu" if overwritten else "this is ONNX Runtime's CPU build"
+        return f"{cause}. Run `scripts/setup gpu`, which leaves onnxruntime-gpu alone in its place"
     onnxruntime.preload_dlls()
     try:  # CUDA is listed as available even where it cannot start
         onnxruntime.OrtValue.ortvalue_from_shape_and_type([1], np.float32, "cuda")

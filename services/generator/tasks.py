@@ -2,19 +2,23 @@
 
 from typing import TypeVar
 
-from services.generator import audition, responding, writing
+from services.generator import audition, responding, runtime, writing
 from services.generator.voice import Voice, Voices
 from shared import preferences
+from shared.batching import SEATS
 from shared.messages import AUDITION, PROMOTE
 from shared.options import WRITE_ENGINES, Controls, NextOptions, RespondOptions, RewriteOptions, WriteOptions
 from shared.phonetics.dictionary import dictionary
 from shared.progress import Progress
+from shared.settings import settings
+from shared.step import CUDA
 from shared.store import Json, Store
 from shared.text import Verse
 from shared.worker import Next, Worker
 from shared.writing_messages import RESPOND, REWRITE, SCORE, SUGGEST, WRITE
 
-worker = Worker("generator", warm_up=dictionary)
+# On a GPU, the steps of as many requests as it has seats for run as one.
+worker = Worker("generator", dictionary, SEATS if runtime.provider(settings().provider) == CUDA else 1)
 app = worker.app
 voices = Voices(Store())
 

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import threading
 from collections import defaultdict
 from pathlib import Path
 
@@ -120,6 +121,7 @@ class Voices:
         self.models, self.catalogues = Models(store), Catalogues(store)
         self._base = functools.lru_cache(3)(self._load_base)
         self._voice = functools.lru_cache(32)(self._load_voice)
+        self._loading = threading.Lock()  # or requests that arrive together would each load the base
 
     def _load_base(self, version: int, created: str) -> LoadedBase:
         self.models.store.verify(f"bases/{version}")
@@ -134,7 +136,8 @@ class Voices:
 
     def version(self, artist: str, version: int) -> Voice:
         created = self.models.manifest(artist, version)["created"]
-        return self._voice(artist, version, created, own.pronouncer(self.models.store))
+        with self._loading:
+            return self._voice(artist, version, created, own.pronouncer(self.models.store))
 
     def promoted(self, artist: str) -> Voice:
         """The store is asked every time, so a promotion takes effect with the next request.

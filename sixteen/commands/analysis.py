@@ -75,7 +75,10 @@ def _describe_rhymes(result: Json) -> str:
 @language_option("the saved one of --artist, or clean")
 @json_option
 def rhymes(phrase: tuple[str, ...], as_json: bool, **options: object) -> None:
-    """Find perfect, slant and multi-word rhymes for a word or a phrase."""
+    """Find rhymes for a word or a phrase.
+
+    They are perfect, slant or of several words.
+    """
     request = given(phrase=" ".join(phrase), **options)
     show(Client().run("Rhyming", "/v1/rhymes", json=request), as_json, _describe_rhymes)
 

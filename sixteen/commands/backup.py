@@ -31,7 +31,10 @@ def _warn(result: Json) -> None:
 @click.argument("file", type=_FILE)
 @json_option
 def backup(file: Path, as_json: bool) -> None:
-    """Save every catalogue, model and promotion in one zip FILE, or to stdout with -."""
+    """Save every catalogue, model and promotion in one zip FILE.
+
+    With -, it goes to standard output.
+    """
     from sixteen.backup import back_up  # late, so that no other command waits for its imports
 
     if str(file) == "-":

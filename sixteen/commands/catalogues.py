@@ -25,7 +25,7 @@ def _describe_artists(result: Json) -> str:
 @json_option
 @click.pass_context
 def artists(context: click.Context, as_json: bool) -> None:
-    """List the artists, set defaults or an alias for one, or delete one."""
+    """List the artists, or change or delete one."""
     if not context.invoked_subcommand:
         show(Client().json("GET", "/v1/artists"), as_json, _describe_artists)
 

@@ -62,7 +62,7 @@ def steering_options(command: _Command) -> _Command:
         click.option("--include", multiple=True, metavar="PHRASE", help="Words that must appear. It may be repeated."),
         click.option("--end-word", help="What the last line written must end on."),
         click.option(
-            "--scheme", help="A rhyme scheme such as ABAB, repeated.  [default: the artist's, or your draft's]"
+            "--scheme", help="A rhyme scheme such as ABAB, repeated.  [default: the artist's, unless there is a draft]"
         ),
         voice_options,
     )(command)

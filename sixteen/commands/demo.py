@@ -24,7 +24,7 @@ def _describe(result: Json) -> str:
 @click.command()
 @json_option
 def demo(as_json: bool) -> None:
-    """Go from nothing to a scored verse and a response, on the sample lyrics."""
+    """Write a first verse and a response, from the sample lyrics."""
     client = Client()
     [catalogue] = upload([SAMPLE / _STYLE], DEMO_ARTIST)["artists"]
     models = client.json("GET", "/v1/models", params={"artist": DEMO_ARTIST})["models"]

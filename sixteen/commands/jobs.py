@@ -7,7 +7,7 @@ import click
 
 from shared.store import Json
 from sixteen.client import Client
-from sixteen.output import json_option, show, table
+from sixteen.output import json_option, notice, show, table
 
 
 def _row(job: Json) -> list[str]:
@@ -50,4 +50,7 @@ def show_job(job: str, as_json: bool) -> None:
 @json_option
 def cancel(job: str, as_json: bool) -> None:
     """Cancel a job that has not ended."""
-    show(Client().json("DELETE", f"/v1/jobs/{quote(job, safe='')}"), as_json, lambda ended: _describe([ended]))
+    ended = Client().json("DELETE", f"/v1/jobs/{quote(job, safe='')}")
+    show(ended, as_json, lambda ended: _describe([ended]))
+    if ended["status"] != "cancelled":
+        notice("The job had already ended, so nothing was cancelled.")

@@ -62,7 +62,10 @@ def show_report(report: Json, as_json: bool) -> None:
 @artist_option("Whose lyrics these are. Otherwise each song's artist field or folder decides.")
 @json_option
 def ingest(paths: tuple[Path, ...], artist: str | None, as_json: bool) -> None:
-    """Add lyrics: notes, documents, tables, JSON, saved pages, LRC, folders and archives."""
+    """Add lyrics from files, folders and archives.
+
+    They may be notes, documents, tables, JSON, saved pages or LRC.
+    """
     show_report(report := upload(paths, artist), as_json)
     if row := next((row for row in report["artists"] if row["left_out"]), None):
         notice(
@@ -79,6 +82,6 @@ def ingest(paths: tuple[Path, ...], artist: str | None, as_json: bool) -> None:
 )
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing: the output is always JSON Lines.")
 def export(artist: str | None, pairs: bool, **options: str | None) -> None:
-    """Print an artist's cleaned catalogue, or its rhyming pairs, as JSON Lines."""
+    """Print a cleaned catalogue, or its pairs, as JSON Lines."""
     path = "/v1/pairs" if pairs or given(**options) else "/v1/songs"
     click.echo(Client().request("GET", path, params=given(artist=artist, **options), timeout=600).content, nl=False)

@@ -50,7 +50,7 @@ def _describe(responses: list[Json], quoted: bool, explain: bool) -> str:
 @_engine_option
 @json_option
 def respond(line: tuple[str, ...], file: IO[bytes] | None, explain: bool, as_json: bool, **options: object) -> None:
-    """Answer a LINE with one that rhymes and hits back."""
+    """Answer a LINE with one that rhymes."""
     if bool(line) == bool(file):
         raise SixteenError('Give either a line to answer, as in `sixteen respond "your line"`, or --file.')
     challenges = [text for text in split_lines(read_text(file)) if text.strip()] if file else [" ".join(line)]

@@ -47,7 +47,11 @@ def describe_training(result: Json) -> str:
     help=f"The most time for each model.  [default: {ARTIST_MINUTES}, or {BASE_MINUTES} for a base]",
 )
 @click.option("--engine", help=f"{', '.join(ENGINES)}.  [default: {ENGINES[0]}]")
-@click.option("--weight-noise", type=float, help="Its standard deviation, for lstm-free.  [default: as before, or 0]")
+@click.option(
+    "--weight-noise",
+    type=float,
+    help="For lstm-free: the standard deviation of noise added to the weights.  [default: as before, or 0]",
+)
 @json_option
 def train(as_json: bool, **options: object) -> None:
     """Train one artist, a base, or else every artist that changed."""

@@ -52,7 +52,7 @@ def describe_verses(result: Json) -> str:
 @click.option("--order", type=int, help=f"The n of the engine ngram.  [default: {ORDER}]")
 @json_option
 def write(as_json: bool, hook: bool, structure: str | None, **options: object) -> None:
-    """Write verses, hooks or whole songs in an artist's voice, and score them."""
+    """Write and score verses, hooks or songs in an artist's voice."""
     if hook and structure is not None:
         raise click.UsageError("Give --hook or --structure, not both.")
     request = given(structure=HOOK if hook else structure, **options)
@@ -93,7 +93,10 @@ def _numbers(context: click.Context, option: click.Parameter, texts: tuple[str, 
 @steering_options
 @json_option
 def rewrite(draft: IO[bytes], as_json: bool, **options: object) -> None:
-    """Print a DRAFT with some lines written anew, and the rest as they are. It may be - for standard input."""
+    """Print a DRAFT with some of its lines written anew.
+
+    DRAFT may be - for standard input.
+    """
     result = Client().run("Writing", "/v1/rewrites", json=given(draft=read_text(draft), **options))
     show(result, as_json, lambda result: "\n\n\n".join("\n".join(verse["lines"]) for verse in result["verses"]))
     for verse in [] if as_json else result["verses"]:

@@ -7,13 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from services.generator import meaning
-from services.generator.voice import Voices
-from services.trainer import step_graph
-from services.trainer.bases import export_graphs, load_base
 from shared.errors import SixteenError
-from shared.models import Models
 from shared.schemes import rhyme_groups
-from shared.store import read_manifest
 from shared.structure import sections
 from shared.text import verse_words, words
 
@@ -160,13 +155,3 @@ def test_a_song_has_its_structure_and_one_hook(write, longest_copy, topic):
 def test_a_structure_with_anything_else_in_it_is_refused(structure):
     with pytest.raises(SixteenError, match="must be verses and hooks"):
         sections(structure, None)
-
-
-def test_a_base_whose_graph_holds_every_word_still_writes(trained_copy, write, monkeypatch):
-    folder = Models(trained_copy).base_folder(1)
-    monkeypatch.setattr(step_graph, "_HEAD", 10**6)
-    monkeypatch.setattr("onnx.helper.set_model_props", lambda *_: None)
-    export_graphs(load_base(folder, read_manifest(folder)).network, folder)
-    voice = Voices(trained_copy).promoted("trap")
-    assert voice.base.head == len(voice.base.counts)
-    assert write(voice, lines=2, end_word="zorbly")[0][1].endswith(" zorbly")

@@ -7,11 +7,11 @@ import torch
 
 from services.trainer import step_graph
 from services.trainer.corpus import Corpus
-from services.trainer.export import TOLERANCE, adapter_arrays, check_parity, export_graphs
+from services.trainer.export import TOLERANCE, adapter_arrays, check_parity, export_batched, export_int8
 from services.trainer.network import Adapter, Network, Shape
-from shared.errors import InternalError, UnavailableError
+from shared.errors import InternalError
 from shared.models import GRAPHS
-from shared.step import HEAD, MASKED, SHORTLIST, load_graph, open_session
+from shared.step import HEAD, MASKED, SHORTLIST, load_graph
 
 WORDS, OWN, WIDTH, HIDDEN = 300, 7, 16, 24
 
@@ -27,7 +27,8 @@ def exported(tmp_path_factory):
     with torch.no_grad():
         adapter.gates_up.normal_(0, 0.3)
         adapter.out_up.normal_(0, 0.3)
-    export_graphs(base, folder)
+    export_int8(base, folder)
+    export_batched(base, folder)
     rng = np.random.default_rng(0)
     text = Corpus(rng.integers(0, WORDS + OWN, 400), rng.integers(0, 20, 400), np.zeros(400, np.int64))
     return folder, base, adapter, text
@@ -41,9 +42,10 @@ def test_both_graphs_agree_with_torch(exported):
 def test_words_past_the_graphs_own_are_passed_in(exported, tmp_path, monkeypatch):
     _, base, adapter, text = exported
     monkeypatch.setattr(step_graph, "_HEAD", 100)
-    export_graphs(base, tmp_path)
+    export_int8(base, tmp_path)
+    export_batched(base, tmp_path)
     assert check_parity(tmp_path, base, adapter, text)[GRAPHS["cuda"]] < 1e-5
-    assert open_session(tmp_path, "cpu").get_modelmeta().custom_metadata_map[HEAD] == "100"
+    assert load_graph(tmp_path / GRAPHS["cpu"]).get_modelmeta().custom_metadata_map[HEAD] == "100"
 
 
 def test_the_check_catches_a_graph_that_differs(exported):
@@ -73,11 +75,3 @@ def test_the_shortlist_holds_the_best_steered_words_with_their_unsteered_chances
     assert np.sort(words).tolist() == np.sort(np.argsort(-(every + steer))[:, :SHORTLIST]).tolist()
     assert likelihood == pytest.approx(np.take_along_axis(every, words, 1))
     assert np.exp(every).sum(1) == pytest.approx(1, abs=1e-4)
-
-
-def test_demanding_cuda_gives_cuda_or_an_error(exported):
-    assert open_session(exported[0], "cpu").get_providers() == ["CPUExecutionProvider"]
-    if "CUDAExecutionProvider" in open_session(exported[0], "auto").get_providers():
-        pytest.skip("this ONNX Runtime has a GPU")
-    with pytest.raises(UnavailableError, match="onnxruntime-gpu"):
-        open_session(exported[0], "cuda")

@@ -36,7 +36,7 @@ class Anchors:
             return f"{ending.text!r} has {ending.syllables} syllables, too few for --rhyme-depth {self.depth}."
         if (known := (partners(self.voice, [ending], self.depth)[self.allowed] > MASKED).sum()) >= lines:
             return None
-        lack = f"rhyme{'s' * (lines > 1)} for {ending.last!r}, and the model knows {known} that it may use"
+        lack = f"rhyme{'s' * (lines > 1)} for {ending.last!r}, and the model has {known or 'none'} to offer"
         if self.depth > SLANT_DEPTH:
             return f"--rhyme-depth {self.depth} needs {lines} perfect {lack}. Ask for at most {SLANT_DEPTH}."
         return f"The scheme needs {lines} {lack}. Change --scheme, or the word."
