@@ -4,12 +4,12 @@ It notices changes only to the file of the function that is called, so settings 
 """
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 
-_Arguments, _Result = ParamSpec("_Arguments"), TypeVar("_Result")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def compiled(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    return cast(Callable[_Arguments, _Result], numba.njit(cache=True, nogil=True)(function))
+def compiled(function: _Function) -> _Function:
+    return cast(_Function, numba.njit(cache=True, nogil=True)(function))

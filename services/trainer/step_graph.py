@@ -73,7 +73,7 @@ class StepGraph(nn.Module):
 class BatchedGraph(StepGraph):
     """Takes each part of an adapter seat by seat, so that one seat's can be replaced alone."""
 
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:  # type: ignore[override]
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         first = len(inputs) - SEATS * len(ADAPTER)
         adapters = (torch.cat(inputs[start : start + SEATS]) for start in range(first, len(inputs), SEATS))
         return super().forward(*inputs[:first], *adapters)

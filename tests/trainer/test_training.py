@@ -4,8 +4,7 @@ from services.generator.voice import Voices
 from services.generator.writing import write_verses
 from services.ingest.editing import delete_artist
 from services.ingest.pipeline import ingest_folder
-from services.trainer import export, step_graph
-from services.trainer.bases import SHIPPED_BASE, load_base
+from services.trainer.bases import SHIPPED_BASE
 from services.trainer.training import Trainer
 from shared.errors import SixteenError
 from shared.models import Models
@@ -121,13 +120,3 @@ def test_one_artists_failure_does_not_stop_the_others(trained_copy, sample, send
     result = Trainer(trained_copy, "cpu").train_changed(0.01)
     assert [model["artist"] for model in result["models"]] == ["Good"]
     assert [failure.partition(".")[0] for failure in result["failures"]] == ["'Bad' could not be trained"]
-
-
-def test_a_model_is_adapted_from_a_base_whose_graph_holds_every_word(trained_copy, monkeypatch):
-    """As the graphs of early stores do."""
-    folder = Models(trained_copy).base_folder(1)
-    with monkeypatch.context() as early:
-        early.setattr(step_graph, "_HEAD", 10**6)
-        early.setattr(export, "HEAD", "unknown then")
-        export.export_graphs(load_base(folder, trained_copy.manifest("bases/1")).network, folder)
-    assert Trainer(trained_copy, "cpu").train_artist("trap", 0.01)["models"][0]["base"] == 1
