@@ -47,10 +47,10 @@ def announce(queue: str, seconds: int = _HEARD_FOR) -> None:
 
 
 @contextlib.contextmanager
-def subscription(queue: str) -> Iterator[int]:
-    """The descriptor of a connection that becomes readable when a job joins the queue, or the broker goes."""
+def subscription(queue: str, backlog: bool = False) -> Iterator[int]:
+    """The descriptor of a connection that becomes readable when the queue's bell rings, or the broker goes."""
     with client().pubsub() as listener:
-        listener.subscribe(jobs().bell(queue))
+        listener.subscribe(jobs().bell(queue, backlog))
         if not listener.get_message(timeout=TIMEOUTS["socket_timeout"]):
             raise redis.TimeoutError("The subscription was not confirmed.")
         yield cast(Any, listener.connection)._sock.fileno()  # redis-py has no public name for it

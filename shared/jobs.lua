@@ -27,6 +27,9 @@ local function join(queue)
     if redis.call('PUBLISH', KEYS[1] .. queue, '') > 0 then
         redis.call('SET', 'sixteen:alive:' .. queue, 1, 'EX', KEYS[2])
     end
+    if redis.call('ZCARD', 'sixteen:open:' .. queue) > 1 then
+        redis.call('PUBLISH', KEYS[1] .. queue .. ':backlog', '')
+    end
     return now
 end
 

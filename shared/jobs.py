@@ -81,9 +81,9 @@ class Jobs:
     def _do(self, *arguments: str | int) -> Any:
         return self._script([self._bells, str(WAKING)], arguments)
 
-    def bell(self, queue: str) -> str:
-        """The channel that is told of each job that joins a queue."""
-        return self._bells + queue
+    def bell(self, queue: str, backlog: bool = False) -> str:
+        """The channel that is told of each job that joins a queue, or only of each that joins behind another."""
+        return self._bells + queue + ":backlog" * backlog
 
     def create(self, job: str, step: Step, **fields: Any) -> int:
         """The job's ticket, or 0, with nothing changed, if the job exists."""

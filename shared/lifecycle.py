@@ -16,12 +16,14 @@ from shared import broker, logs, process, queues, standby
 from shared.settings import PROMPT_QUEUES, long_queue, settings
 
 _NICE = 5  # for long jobs, so that short ones get the cores first
+_LOOK_EVERY = 10  # heartbeats, at the size of the stack
 _RESCUED = Counter("sixteen_jobs_rescued", "Jobs queued again because their worker or message was lost.", ["queue"])
 
 
 class Lifecycle:
     def __init__(self, service: str, app: Celery, warm_up: Callable[[], object]) -> None:
-        self.stopping = self._has_worked = self._has_shrunk = False
+        self.stopping = self._has_worked = False
+        self._idle_beats = 0  # since it has been idle for long enough
         self._service, self._app, self._warm_up = service, app, warm_up
         self._leases: dict[str, str] = {}  # jobs, by owner
         self._lock, self._last_busy = threading.Lock(), math.inf
@@ -40,7 +42,7 @@ class Lifecycle:
         finally:
             with self._lock:
                 del self._leases[owner]
-                self._last_busy, self._has_worked, self._has_shrunk = time.monotonic(), True, False
+                self._last_busy, self._has_worked, self._idle_beats = time.monotonic(), True, 0
 
     def _start(self, **_: Any) -> None:
         served = list(self._app.amqp.queues.consume_from)
@@ -70,6 +72,8 @@ class Lifecycle:
 
     def _idle(self, seconds: float) -> None:
         standby.rest_if_idle(seconds, self._has_worked)
-        if seconds > settings().idle_seconds and not self._has_shrunk:
-            self._has_shrunk = True
+        self._idle_beats += seconds > settings().idle_seconds
+        if self._idle_beats == 1:
             process.shrink()
+        elif self._idle_beats % _LOOK_EVERY == 2:  # by now the other workers have shrunk too
+            standby.rest_if_spare()

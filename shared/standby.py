@@ -1,6 +1,8 @@
-"""Starts a worker that gives its memory back when idle, and keeps its pid: python -m shared.standby QUEUE
+"""Starts a worker that gives its memory back when idle, and keeps its pid: python -m shared.standby QUEUE [spare]
 
 Most queues are seldom used, and their workers are large. Between jobs, such a worker's process runs `nap` instead.
+A spare is a further worker for a queue that must answer at once. It naps only where the idle stack would be too large,
+and until a job has to wait.
 """
 
 import contextlib
@@ -17,6 +19,7 @@ from shared.settings import PROMPT_QUEUES, settings
 from shared.store import Store
 
 _WAY_BACK = "SIXTEEN_STANDBY"
+_SPARE = "SIXTEEN_SPARE"
 _RETRY = 0.1  # seconds
 _LONGEST_NAP = 3600  # seconds
 _MOST_METRICS = 120_000  # bytes, that an environment variable can hold
@@ -33,7 +36,7 @@ def _last_metrics() -> str:
 def _nap(queue: str) -> None:
     """Returns only if the queue has a job."""
     chosen = settings()
-    with broker.subscription(queue) as bell:
+    with broker.subscription(queue, backlog=_SPARE in os.environ) as bell:
         plan = {
             "bell": bell,
             "host": chosen.metrics_bind,
@@ -46,6 +49,22 @@ def _nap(queue: str) -> None:
         if not broker.jobs().count(queue):  # any later job rings the bell
             os.set_inheritable(bell, True)
             os.execve(sys.executable, [sys.executable, "-I", "-S", nap.__file__, json.dumps(plan)], environment)
+
+
+def _stack_bytes() -> int:
+    """Resident, in the supervisor and all under it."""
+    import psutil  # only the local stack has it
+
+    total, supervisor = 0, psutil.Process(os.getppid())
+    for member in (supervisor, *supervisor.children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            total += member.memory_info().rss
+    return total
+
+
+def rest_if_spare() -> None:
+    if _SPARE in os.environ and _stack_bytes() > settings().idle_bytes:
+        _nap(os.environ[_WAY_BACK])
 
 
 def rest_if_idle(seconds: float, has_worked: bool) -> None:
@@ -64,17 +83,19 @@ def _await_job(queue: str) -> None:
     process.attempt(Store().tidy)
     while True:
         with contextlib.suppress(*broker.BROKER_ERRORS):
-            broker.announce(queue, WAKING)
+            if _SPARE not in os.environ:
+                broker.announce(queue, WAKING)
             return _nap(queue)
         time.sleep(_RETRY)
 
 
-def main(queue: str) -> None:
-    os.environ[_WAY_BACK] = queue
-    if queue not in PROMPT_QUEUES:
+def main(queue: str, spare: str = "") -> None:
+    was_napping = _WAY_BACK in os.environ
+    os.environ.update({_WAY_BACK: queue} | ({_SPARE: spare} if spare else {}))
+    if was_napping or queue not in PROMPT_QUEUES:
         _await_job(queue)
     os.execv(sys.executable, serve.command(queue))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

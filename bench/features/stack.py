@@ -4,17 +4,16 @@ import functools
 import time
 
 from bench.features.clients import together
-from bench.harness.bench import Bench
+from bench.harness.bench import SETTLE, Bench
 from bench.harness.meters import resident_mb
 from bench.harness.record import MEGABYTES, Measurement
 
-_SETTLE = 5  # seconds
 _USES = 200  # of each kind
 
 
 def _idle(bench: Bench, when: str) -> None:
-    with bench.measuring(name := f"Memory, {_SETTLE} s after {when}"):
-        time.sleep(_SETTLE)
+    with bench.measuring(name := f"Memory, {SETTLE} s after {when}"):
+        time.sleep(SETTLE)
         processes = bench.rig.processes()
         shares = [getattr(process.memory_full_info(), "pss", 0) for process in processes]  # only Linux has it
         note = f"the summed RSS of {len(processes)} processes" + f"; PSS {sum(shares) / 1e6:.0f} MB" * all(shares)

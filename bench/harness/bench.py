@@ -21,6 +21,7 @@ from bench.harness.record import Measurement, Section, timing
 from bench.rig import Rig, own_stack
 from shared.store import Json
 
+SETTLE = 5  # seconds, after which a stack counts as idle
 _ROUNDS = 6  # requests. Idle generators take turns, and there are three at most
 
 

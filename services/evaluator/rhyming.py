@@ -52,20 +52,24 @@ def _judged(target: bytes, entries: list[Entry], pronouncer: Pronouncer) -> Iter
     """The kind, merit and text of those that rhyme. One that repeats a word of the target does not."""
     encode, owners, sounds = s.encoder(pronouncer), [], []
     for entry in entries:
-        *before, last = map(encode, entry[0].split())
-        owners += [entry] * len(last.variants)
-        sounds += [b"".join(word.rows for word in before) + variant for variant in last.variants]
+        first, _, last = entry[0].rpartition(" ")
+        before = encode(first).rows if first else b""
+        for variant in encode(last).variants:
+            owners.append(entry)
+            sounds.append(before + variant)
     endings, others = Endings.of(last_syllables([target, *sounds]), shipped()), np.arange(1, len(sounds) + 1)
     pairs, sizes = compare(endings, 0 * others, others), (endings.rows[..., s.VOWEL] > 0).sum(1)
     likeness, in_time = _likeness(endings.rows)
     likeness += endings.closeness(0 * others, others)[:, 0]
     fresh = (pairs.fresh == np.minimum(sizes[0], sizes[1:])) & ~pairs.echo
-    for index in np.flatnonzero(fresh & (pairs.perfect | (pairs.chance(shipped()) > _LEAST_CHANCE))).tolist():
+    found = np.flatnonzero(fresh & (pairs.perfect | (in_time & (pairs.chance(shipped()) > _LEAST_CHANCE))))
+    columns = (column[found].tolist() for column in (pairs.perfect, pairs.vowels, likeness, in_time))
+    for index, perfect, vowels, close, timely in zip(found.tolist(), *columns, strict=True):
         text, merit = owners[index]
-        kind = MULTI if " " in text else PERFECT if pairs.perfect[index] else SLANT
-        merit += _DEPTH * pairs.vowels[index] - _GRAMMAR * is_grammar(text)
-        if kind == PERFECT or in_time[index]:
-            yield kind, merit + _CLOSENESS * likeness[index] * (kind != PERFECT), text
+        kind = MULTI if " " in text else PERFECT if perfect else SLANT
+        if kind == PERFECT or timely:
+            merit += _DEPTH * vowels - _GRAMMAR * is_grammar(text)
+            yield kind, merit + _CLOSENESS * close * (kind != PERFECT), text
 
 
 def find_rhymes(phrase: str, pronouncer: Pronouncer, own: Lexicon | None, limit: int, allowed: str) -> list[Json]:

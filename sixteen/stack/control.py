@@ -17,7 +17,7 @@ import psutil
 from shared.errors import ConflictError, SixteenError, UnavailableError
 from shared.exposure import address, check_exposure
 from shared.schedule import next_run
-from shared.settings import PROMPT_QUEUES, QUEUES, SERVICES, settings
+from shared.settings import PROMPT_QUEUES, SERVICES, settings
 from shared.store import Json, Store
 from sixteen.output import notice
 from sixteen.stack import broker_server, state
@@ -195,7 +195,7 @@ def status() -> Json:
         for service in dict.fromkeys(["broker", *(ports or programs())])
     }
     problem = (
-        _problem(stack, found.keys() & set(QUEUES) - set(PROMPT_QUEUES))
+        _problem(stack, found.keys() - {"broker", "gateway", "scheduler", *PROMPT_QUEUES})
         if stack
         else "The local stack is not running. `sixteen up` starts it."
     )

@@ -15,8 +15,8 @@ _THRIFTY = ",MALLOC_ARENA_MAX=1,NUMPY_MADVISE_HUGEPAGE=0"
 _PYTHON = [sys.executable, "-m"]
 
 
-def _worker(queue: str) -> list[str]:
-    return [*_PYTHON, "shared.standby", queue]
+def _worker(queue: str, *role: str) -> list[str]:
+    return [*_PYTHON, "shared.standby", queue, *role]
 
 
 def programs() -> dict[str, list[str]]:
@@ -25,7 +25,7 @@ def programs() -> dict[str, list[str]]:
     every = {
         "gateway": [*_PYTHON, "gunicorn", "--config=python:services.gateway.server"],
         **{queue: _worker(queue) for queue in QUEUES},
-        **{f"generator-{number}": _worker("generator") for number in range(2, generators + 1)},
+        **{f"generator-{number}": _worker("generator", "spare") for number in range(2, generators + 1)},
         "scheduler": serve.command(serve.SCHEDULER),
     }
     return {name: command for name, command in every.items() if name.partition("-")[0] in settings().services}

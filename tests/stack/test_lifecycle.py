@@ -124,6 +124,24 @@ def test_a_generator_keeps_its_model_while_idle_and_drops_it_only_much_later(loa
     assert loaded.pids()["generator"] == pid
 
 
+def test_a_spare_generator_rests_while_the_stack_is_too_large_until_a_job_waits(loaded):
+    loaded.set(generators=2, idle_seconds=1, idle_bytes=1)
+    loaded.run("up")
+    pids = loaded.pids()
+    servers.until(lambda: naps(pids["generator-2"]))
+    alone = loaded.json("write", "--seed", 1)
+    assert (naps(pids["generator"]), naps(pids["generator-2"])) == (False, True)
+
+    os.kill(pids["generator"], signal.SIGSTOP)  # so that a second job waits, however quick the first would be
+    try:
+        jobs = [loaded.http.post("/v1/verses", json={"seed": 1}).json()["id"] for _ in range(2)]
+        assert loaded.await_job(jobs[1])["result"] == alone
+    finally:
+        os.kill(pids["generator"], signal.SIGCONT)
+    assert loaded.await_job(jobs[0])["result"] == alone
+    assert loaded.pids() == pids
+
+
 def test_a_taken_port(fresh):
     with socket.create_server(("127.0.0.1", fresh.port)):
         assert f"Port {fresh.port} cannot be used" in fresh.refusal("up")
