@@ -132,8 +132,9 @@ def artists_own(songs: list[Song], pronouncer: Pronouncer) -> Lexicon:
     lines = [split(line) for song in songs for verse in song.verses for line in verse]
     inside = Counter(typed for line in lines for typed in line[1:])
     spellings = {entry_key(typed): typed for typed, _ in reversed(inside.most_common())}
+    usual = functools.cache(lambda typed: spellings.get(entry_key(typed), typed.lower()))
     counts: Counter[str] = Counter()
     for line in lines:
-        spelled = [spellings.get(entry_key(typed), typed.lower()) for typed in line]
+        spelled = list(map(usual, line))
         counts.update([*spelled, *map(" ".join, itertools.pairwise(spelled))])
     return Lexicon(((text, math.log(count)) for text, count in counts.items()), pronouncer.sounds)

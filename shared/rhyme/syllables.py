@@ -32,8 +32,12 @@ WEAK_WORDS = frozenset(
 _CONSONANT = {phone: code for code, phone in enumerate(CONSONANTS, 1)}
 _FAMILY = {phone: code for code, phones in enumerate(FAMILIES, 1) for phone in phones.split()}
 _PREFIX = re.compile("(?:any|every|some|al|be|to|un|re|in|a)(?=..)")
+_SUFFIX = re.compile("(?:in|ing|ed|'?s|z)$")
+_STRETCHED = re.compile(r"(.)\1{2,}")
+_SPELLED_RIME = re.compile("(?:[aeiouy]+[^aeiouy]+e[sd]?|[aeiouy]+[^aeiouy]*)$")
+_NUCLEUS = re.compile("([A-Z]{2}[012])")
 
-
+Row = tuple[int, ...]
 Key = tuple[int, ...]
 """What close rhymes share: the vowels from the last stress on, then the family of the last consonant."""
 
@@ -51,13 +55,12 @@ def _hash(text: str) -> int:
 
 def root(word: str) -> str:
     """What repetitions share: night, nights and tonight; runnin and running; sleep and asleep."""
-    word = re.sub("(.)\\1{2,}", "\\1", word.rpartition("-")[2])
-    whole = listed(word)
-    if (prefix := _PREFIX.match(word)) and whole:
+    word = _STRETCHED.sub(lambda run: run[1], word.rpartition("-")[2])
+    if (prefix := _PREFIX.match(word)) and (whole := listed(word)):
         rest = word[prefix.end() :]
         if any(count(part) < count(whole[0]) and whole[0].endswith(part) for part in listed(rest)):
             word = rest
-    stem = re.sub("(?:in|ing|ed|'?s|z)$", "", word)
+    stem = _SUFFIX.sub("", word)
     return stem if len(stem) > 1 and re.search("[aeiouy0-9]", stem) else word
 
 
@@ -68,33 +71,39 @@ def _core(coda: list[str]) -> list[str]:
     return [] if coda == ["Z"] else coda
 
 
-def _onset(phones: list[str], vowel: int, nuclei: list[int]) -> str:
+@functools.lru_cache(1 << 13)
+def _rime(vowel: str, coda: str) -> tuple[int, ...]:
+    """The columns from VOWEL to FAMILY, given a vowel with its stress and the consonants after it."""
+    phones = coda.split()
+    core, edges = _core(phones), (_CONSONANT[phones[0]], _CONSONANT[phones[-1]]) if phones else (0, 0)
+    number = VOWELS.index("AH" if vowel == "IH0" else vowel[:2]) + 1  # roses and Rosa's
+    return number, _hash(" ".join(phones)), _hash(" ".join(core)), *edges, _FAMILY[core[-1]] if core else 0
+
+
+@functools.lru_cache(1 << 12)
+def _onset(consonants: str, inside: bool) -> int:
     """What a syllable begins with. Inside a word, that is one consonant, or two as in "com-plain"."""
-    if vowel == nuclei[0]:
-        return " ".join(phones[:vowel])
-    between = phones[nuclei[nuclei.index(vowel) - 1] + 1 : vowel]
-    return " ".join(between[-2:] if between[-1:] in (["L"], ["R"], ["W"]) else between[-1:])
+    phones = consonants.split()
+    if inside:
+        phones = phones[-2:] if phones[-1:] in (["L"], ["R"], ["W"]) else phones[-1:]
+    return _hash(" ".join(phones))
 
 
-def _rows(word: str, sound: Sound) -> list[list[int]]:
-    phones = sound.split()
-    nuclei = [place for place, phone in enumerate(phones) if phone[-1].isdigit()]
-    rime = re.search("(?:[aeiouy]+[^aeiouy]+e[sd]?|[aeiouy]+[^aeiouy]*)$", word)
-    whole_word = [_hash(root(word)), _hash(word[-3:]), _hash(rime[0] if rime else word)]
-    rows = []
-    for start, end in zip(nuclei, [*nuclei[1:], len(phones)], strict=True):
-        vowel, stress, coda = phones[start][:2], int(phones[start][2]), phones[start + 1 : end]
-        if vowel == "IH" and not stress:  # roses and Rosa's
-            vowel = "AH"
-        core, stress = _core(coda), WEAK if word in WEAK_WORDS else stress
-        row = [VOWELS.index(vowel) + 1, _hash(" ".join(coda)), _hash(" ".join(core))]
-        row += [_CONSONANT[coda[0]], _CONSONANT[coda[-1]]] if coda else [0, 0]
-        row += [_FAMILY[core[-1]] if core else 0, _hash(_onset(phones, start, nuclei))]
-        rows.append([*row, stress, end == len(phones), *whole_word])
-    return rows
+def _rows(sound: Sound, weak: bool, whole_word: tuple[int, ...]) -> list[Row]:
+    parts = _NUCLEUS.split(sound)  # consonants and vowels by turns
+    return [
+        (
+            *_rime(parts[place], parts[place + 1]),
+            _onset(parts[place - 1], place > 1),
+            WEAK if weak else int(parts[place][2]),
+            place == len(parts) - 2,
+            *whole_word,
+        )
+        for place in range(1, len(parts), 2)
+    ]
 
 
-def _tail(rows: list[list[int]]) -> list[list[int]]:
+def _tail(rows: list[Row]) -> list[Row]:
     return rows[max((place for place, row in enumerate(rows) if row[STRESS]), default=0) :]
 
 
@@ -106,8 +115,10 @@ def _shared(keys: tuple[Key, ...]) -> tuple[Key, ...]:
 
 def encode(typed: str, sounds: tuple[Sound, ...]) -> Word:
     word = entry_key(typed)
-    variants: dict[tuple[tuple[int, int], ...], list[list[int]]] = {}
-    for rows in (_rows(word, sound) for sound in sounds):
+    rime = _SPELLED_RIME.search(word)
+    whole_word = _hash(root(word)), _hash(word[-3:]), _hash(rime[0] if rime else word)
+    variants: dict[tuple[tuple[int, int], ...], list[Row]] = {}
+    for rows in (_rows(sound, word in WEAK_WORDS, whole_word) for sound in sounds):
         variants.setdefault(tuple((row[VOWEL], row[CODA]) for row in _tail(rows)), rows)
     packed = tuple(b"".join(_ROW.pack(*row) for row in rows) for rows in variants.values()) or (b"",)
     keys = tuple((*(row[VOWEL] for row in _tail(rows)), rows[-1][FAMILY]) for rows in variants.values())
