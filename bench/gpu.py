@@ -1,17 +1,14 @@
-"""Trains and decodes on a GPU, checks the results against the CPU's, and times both. Needs no broker and no Celery.
+"""Trains and decodes on a GPU, and checks the results against a baseline's. Needs no broker and no Celery.
 
 python -m bench.gpu [LYRICS_FOLDER]
 """
 
 import argparse
-import copy
 import functools
-import itertools
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -19,15 +16,11 @@ import torch
 
 from bench.eager import eager_step, stepped_by, time_verses, verse
 from bench.itg import whole_text
-from bench.stock_loop import stock_steps
+from bench.training import Race
 from services.generator.runtime import open_step
 from services.generator.voice import Voice, Voices
 from services.ingest.pipeline import ingest_folder
-from services.trainer.bases import MAX_WORDS, base_recipe, untrained
-from services.trainer.corpus import Corpus, hold_out
-from services.trainer.fitting import Fitter, validation_loss
 from services.trainer.hardware import choose_device, precision
-from services.trainer.lexicon import Lexicon
 from services.trainer.responses.induction import Schedule, induce
 from services.trainer.training import Trainer
 from shared.batching import SEATS
@@ -38,44 +31,23 @@ from shared.store import Store
 from shared.text import Verse
 
 CPU = torch.device("cpu")
-MAX_LOSS_GAP = 0.15  # nats. The CPU's softmax is sampled, and each device draws its own dropout.
 _ROUNDS = 4  # times that each seed is asked for under load
 MIN_SAME_LINES = 0.9  # rounding may tip a draw, and the rest of that verse then differs
 MAX_GRAMMAR_GAP = 1e-6  # in nats a word, and as a share of the counts. Both devices work in float64
 
 
-def tokens_per_second(steps: Iterator[None], count: int, batch_tokens: int, device: torch.device) -> float:
-    def take(number: int) -> float:
-        for _ in itertools.islice(steps, number):
-            pass
-        if device.type == "cuda":
-            torch.cuda.synchronize()
-        return time.perf_counter()
-
-    started = take(5)
-    return count * batch_tokens / (take(count) - started)
-
-
-def compare_training(songs: list[Song], gpu: torch.device, steps: int) -> bool:
-    """From the same weights, on the same batches."""
-    base = untrained(songs, Lexicon(songs).vocabulary(MAX_WORDS))
-    training, validation = (Corpus.of(side, base.vocabulary, base.styles) for side in hold_out(songs))
-    unseen, recipe = validation.for_validation(30_000), base_recipe(len(training), gpu)
-    print(f"\nTraining: {steps} steps of {recipe.rows} x {recipe.steps} tokens, {len(base.vocabulary):,} words")
-    losses = []
-    for device in (gpu, CPU):
-        network = copy.deepcopy(base.network).to(device)
-        fitter = Fitter(network, network, network.weights, recipe)
-        before = validation_loss(network, network.weights(), unseen)
-        ours = tokens_per_second(fitter.steps(training), steps, fitter.batch_tokens, device)
-        losses.append(after := validation_loss(network, network.weights(), unseen))
-        baseline = stock_steps(network.shape, training, recipe, device)
-        stock = tokens_per_second(baseline, steps if device != CPU else steps // 10 + 1, fitter.batch_tokens, device)
+def compare_training(songs: list[Song], gpu: torch.device, seconds: float) -> bool:
+    """Against the stock loop on the same GPU."""
+    race = Race(songs)
+    ours, stock = race.run(gpu, seconds)
+    print(f"\nTraining from nothing: {len(race.training):,} tokens, {race.network.shape.words:,} words")
+    for name, course in ((f"Sixteen, {precision(gpu)}", ours), ("the stock loop", stock)):
         print(
-            f"  {device.type:4} {precision(device)!s:14} loss {before:.3f} -> {after:.3f}  "
-            f"{ours:>9,.0f} tokens/s, {ours / stock:.1f} times the stock loop's {stock:,.0f}"
+            f"  {name:24} {course.tokens_per_second:>9,.0f} tokens/s; best loss {course.best:.3f} in "
+            f"{course.curve[-1][0]:.0f} s; at the stock loop's best after {course.reaches(stock.best):.1f} s"
         )
-    return losses[0] < before and abs(losses[0] - losses[1]) <= MAX_LOSS_GAP
+    print(f"  {ours.tokens_per_second / stock.tokens_per_second:.1f} times the stock loop's speed")
+    return ours.best <= stock.best
 
 
 def compare_induction(store: Store, gpu: torch.device, pairs: int) -> bool:
@@ -142,7 +114,7 @@ def compare_decoding(store: Store, gpu: torch.device, minutes: float, count: int
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lyrics", nargs="?", type=Path, default=Path("sixteen/sample"))
-    parser.add_argument("--steps", type=int, default=200, help="of the comparison of training")
+    parser.add_argument("--seconds", type=float, default=24, help="for the stock loop. Ours has a third of that")
     parser.add_argument("--minutes", type=float, default=1, help="for each run of the whole trainer")
     parser.add_argument("--pairs", type=int, default=40_000, help="of the comparison of ITG induction")
     parser.add_argument("--verses", type=int, default=20)
@@ -154,13 +126,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))
         checks = {
-            "training": compare_training(ingest_folder(store, arguments.lyrics), gpu, arguments.steps),
+            "training": compare_training(ingest_folder(store, arguments.lyrics), gpu, arguments.seconds),
             "induction": compare_induction(store, gpu, arguments.pairs),
             "decoding": compare_decoding(store, gpu, arguments.minutes, arguments.verses),
         }
     if failed := [check for check, passed in checks.items() if not passed]:
-        sys.exit(f"\nFAILED: {' and '.join(failed)} on {gpu.type} and on the CPU disagree.")
-    print(f"\nPassed: {gpu.type} agrees with the CPU.")
+        sys.exit(f"\nFAILED: {' and '.join(failed)} on {gpu.type}.")
+    print(f"\nPassed on {gpu.type}.")
 
 
 if __name__ == "__main__":
