@@ -4,6 +4,7 @@ python -m bench.gpu [LYRICS_FOLDER]
 """
 
 import argparse
+import contextlib
 import functools
 import statistics
 import sys
@@ -27,6 +28,7 @@ from shared.batching import SEATS
 from shared.catalogues import Catalogues, Song
 from shared.errors import SixteenError, UnavailableError
 from shared.models import Models
+from shared.progress import Curve, PausedError
 from shared.store import Store
 from shared.text import Verse
 
@@ -79,20 +81,30 @@ def decode(voice: Voice, name: str, count: int, clients: int = 0) -> tuple[list[
     return verses, steady
 
 
-def compare_decoding(store: Store, gpu: torch.device, minutes: float, count: int) -> bool:
-    """Trains as `sixteen train` does, which checks each export against torch. Then the same seeds on each device."""
-    trainer, models = Trainer(store, gpu.type), Models(store)
-    artist = max(Catalogues(store).all(), key=lambda catalogue: catalogue["words"])["artist"]
-    base = trainer.train_base(minutes)["base"]
-    [model] = trainer.train_artist(artist, minutes)["models"]
-    models.promote(artist, model["version"])
+def train(store: Store, gpu: torch.device, minutes: float, artist: str) -> bool:
+    """As `sixteen train` does, which checks each export against torch. The artist's is stopped once, and goes on."""
+
+    def stop(share: float, doing: str, curve: Curve = ()) -> None:
+        if curve:
+            raise PausedError
+
+    base = Trainer(store, gpu.type).train_base(minutes)["base"]
+    with contextlib.suppress(PausedError):
+        Trainer(store, gpu.type, "job").train_artist(artist, minutes, stop)
+    [model] = Trainer(store, gpu.type, "job").train_artist(artist, minutes)["models"]
+    Models(store).promote(artist, model["version"])
     print("\nThe whole trainer")
     for name, manifest in (("base", base), ("artist", model)):
         run, parity = manifest["training"], ", ".join(f"{g} {gap:.1e}" for g, gap in manifest["parity"].items())
         print(f"  {name:6} {run['tokens']:,} tokens in {run['seconds']} s, loss {run['validation_loss']}; {parity}")
+    print(f"  The artist's went on from its checkpoint at step {model['training']['resumed']}")
+    return bool(model["training"]["resumed"])
 
+
+def compare_decoding(voice: Voice, gpu: torch.device, count: int) -> bool:
+    """The same seeds on each device."""
     print(f"\nDecoding: {count} verses of 16 lines")
-    folder, voice = models.base_folder(base["version"]), Voices(store).promoted(artist)
+    folder = voice.models.base_folder(voice.manifest["base"])
     decode(stepped_by(voice, open_step(folder, "cpu")[0]), "ONNX Runtime, CPU, int8", count)
     reference, _ = decode(stepped_by(voice, eager_step(voice, CPU)), "torch, CPU", count)
     on_gpu, steady = [decode(stepped_by(voice, eager_step(voice, gpu)), f"torch, {gpu.type}", count)[0]], True
@@ -125,10 +137,13 @@ def main() -> None:
     print(f"{name}; {torch.get_num_threads()} CPU threads; torch {torch.__version__}")
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))
+        songs = ingest_folder(store, arguments.lyrics)
+        artist = max(Catalogues(store).all(), key=lambda catalogue: catalogue["words"])["artist"]
         checks = {
-            "training": compare_training(ingest_folder(store, arguments.lyrics), gpu, arguments.seconds),
+            "training": compare_training(songs, gpu, arguments.seconds),
             "induction": compare_induction(store, gpu, arguments.pairs),
-            "decoding": compare_decoding(store, gpu, arguments.minutes, arguments.verses),
+            "resuming": train(store, gpu, arguments.minutes, artist),
+            "decoding": compare_decoding(Voices(store).promoted(artist), gpu, arguments.verses),
         }
     if failed := [check for check, passed in checks.items() if not passed]:
         sys.exit(f"\nFAILED: {' and '.join(failed)} on {gpu.type}.")
