@@ -22,6 +22,7 @@ from bench.rig import Rig, own_stack
 from shared.store import Json
 
 SETTLE = 5  # seconds, after which a stack counts as idle
+_MINUTES = 0.5  # of training, for the artist that writes. The section `catalogues` times a whole one
 _ROUNDS = 6  # requests. Idle generators take turns, and there are three at most
 
 
@@ -70,7 +71,7 @@ class Bench:
     def artist(self) -> str:
         """Whose model serves."""
         self.rig.command("ingest", self.lyrics.own())
-        self.rig.command("train", "--artist", self.lyrics.artist)
+        self.rig.command("train", "--artist", self.lyrics.artist, "--minutes", _MINUTES)
         return self.lyrics.artist
 
     def ask(self, path: str, **body: Any) -> Json:
