@@ -21,6 +21,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from shared.catalogues import DEMO_ARTIST
+from shared.errors import SixteenError
 from shared.store import Json
 
 T = TypeVar("T")
@@ -29,6 +30,10 @@ _LONGEST_WAIT = 600  # seconds, that the API allows
 
 class FaultError(Exception):
     """A promise was broken."""
+
+
+class RefusedError(FaultError):
+    """A request could not be met, and Sixteen said why."""
 
 
 def expect(held: object, promise: str) -> None:
@@ -79,6 +84,8 @@ class Rig:
         """A job's result, by one request that waits for it and is not tried again."""
         response = self._http.post(path, params={"wait": _LONGEST_WAIT}, timeout=_LONGEST_WAIT + 10, **options)
         job = response.json()
+        if job["error"] and job["error"]["code"] == SixteenError.code:
+            raise RefusedError(job["error"]["message"])
         expect(job.get("status") == "done", f"POST {path} was done ({job['error']})")
         return dict(job["result"])
 

@@ -53,7 +53,7 @@ def _nap(queue: str) -> None:
 
 def _stack_bytes() -> int:
     """Resident, in the supervisor and all under it."""
-    import psutil  # only the local stack has it
+    import psutil  # only a spare needs it
 
     total, supervisor = 0, psutil.Process(os.getppid())
     for member in (supervisor, *supervisor.children(recursive=True)):

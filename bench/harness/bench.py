@@ -18,12 +18,26 @@ from bench.harness import report
 from bench.harness.lyrics import Lyrics
 from bench.harness.meters import clock, resident_mb, sampling
 from bench.harness.record import Measurement, Section, timing
-from bench.rig import Rig, own_stack
+from bench.rig import RefusedError, Rig, own_stack
 from shared.store import Json
 
 SETTLE = 5  # seconds, after which a stack counts as idle
 _MINUTES = 0.5  # of training, for the artist that writes. The section `catalogues` times a whole one
 _ROUNDS = 6  # requests. Idle generators take turns, and there are three at most
+
+
+def _clock_past_refusals(action: Callable[[], object], times: int) -> tuple[list[float], list[RefusedError]]:
+    """As `clock`. A draft or a challenge from real lyrics may be refused, so up to a quarter of the runs may be."""
+    seconds: list[float] = []
+    refusals = []
+    while len(seconds) < times + (times > 1):
+        try:
+            seconds += clock(action)
+        except RefusedError as error:
+            refusals.append(error)
+            if len(refusals) > times // 4:
+                raise
+    return seconds[-times:], refusals
 
 
 class Bench:
@@ -62,7 +76,9 @@ class Bench:
         """With the stack's peak memory meanwhile. `fields` are a `Measurement`'s. None if it failed."""
         with self.measuring(name, **fields):
             with sampling(self._memory) as memory:
-                seconds = clock(action, times)
+                seconds, refusals = _clock_past_refusals(action, times)
+            if refusals:
+                fields["note"] = f"{len(refusals)} more refused, and not timed: {refusals[0]}"
             self.add(row := timing(name, seconds, peak_mb=max(memory), **fields))
             return row
         return None

@@ -1,6 +1,7 @@
 """The benchmark's records, report and plots, and one section. Nothing here depends on how fast anything is."""
 
 import functools
+import itertools
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from bench import novelty
 from bench.harness import plots, record, report
 from bench.harness.bench import opened
 from bench.harness.record import Measurement, Section, comparison, timing
+from bench.rig import RefusedError
 
 ROWS = [
     timing("small", [0.1, 0.2, 0.9], at_most=0.15, series="work", size=16),
@@ -56,6 +58,20 @@ def test_a_failure_loses_no_other_measurement(bench):
         ("", 3),
         ("OSError: gone", 1),
     ]
+
+
+@pytest.mark.parametrize(
+    ("refused", "note", "error"), [(1, "1 more refused, and not timed: No.", ""), (2, "", "RefusedError: No.")]
+)
+def test_a_few_refusals_are_noted_and_more_are_a_failure(bench, refused, note, error):
+    calls = itertools.count()
+
+    def request():
+        if next(calls) < refused:
+            raise RefusedError("No.")
+
+    [row] = bench.section("one", lambda bench: bench.time("asked", request, 4)).rows
+    assert (row.note, row.error) == (note, error)
 
 
 def test_a_run_of_one_section_keeps_the_files_others(tmp_path):
