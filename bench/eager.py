@@ -16,7 +16,7 @@ from services.generator.voice import Voice, Voices
 from services.generator.writing import write_verses
 from services.trainer.bases import load_base
 from services.trainer.step_graph import StepGraph
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.options import WriteOptions
 from shared.step import INPUTS, OUTPUTS, Step
 from shared.store import Store, read_manifest

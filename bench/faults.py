@@ -18,8 +18,7 @@ from pathlib import Path
 
 from bench.load import Load
 from bench.rig import FaultError, Rig, expect, own_stack
-from shared.catalogues import artist_key
-from shared.models import WEIGHTS
+from shared.models import WEIGHTS, model_entry
 
 _RESUME = 15  # seconds
 _SMALL_DISK = 4 * 1024**3
@@ -78,7 +77,7 @@ def kill_each(load: Load, jobs: int, timed: bool = True) -> dict[str, float]:
 def corrupt_model(rig: Rig) -> None:
     """A damaged model is never chosen, and one that is damaged while it serves gives way to the one before."""
     history = rig.sixteen("models", "history", "--artist", rig.artist)
-    weights = rig.home / f"store/artists/{artist_key(rig.artist)}/models/{history['model']}/{WEIGHTS}"
+    weights = rig.home / "store" / model_entry(rig.artist, history["model"]) / WEIGHTS
     whole, before = weights.read_bytes(), rig.verse()
     weights.write_bytes(whole[:-4096] + bytes(4096))
     expect(rig.verse()["lines"], "a generator that had the model loaded went on writing")

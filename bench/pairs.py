@@ -4,7 +4,6 @@ python -m bench.pairs GOLD_FOLDER RAP_CORPUS
 """
 
 import argparse
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -13,10 +12,9 @@ import numpy as np
 from experiments.wu.detector import agreement, hmm_agreement
 from scripts.fitting.gold import Marked, read_gold
 from services.ingest.pair_selection import select
-from services.ingest.pipeline import ingest_folder
-from shared.coefficients import Array
+from services.ingest.pipeline import read_folder
+from shared.arrays import Array
 from shared.phonetics.pronouncer import Pronouncer
-from shared.store import Store
 from shared.text import Verse
 
 _SMALL = 10  # songs
@@ -42,8 +40,7 @@ def main() -> None:
     parser.add_argument("rap", type=Path)
     arguments = parser.parse_args()
     gold = read_gold(arguments.gold)[0]
-    with tempfile.TemporaryDirectory() as folder:
-        verses = [verse for song in ingest_folder(Store(Path(folder)), arguments.rap) for verse in song.verses]
+    verses = [verse for song in read_folder(arguments.rap) for verse in song.verses]
 
     _row("The HMM, trained on the corpus", hmm_agreement(verses, gold).sum(1))
     songs = list(dict.fromkeys(verse.song for verse in gold))

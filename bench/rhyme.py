@@ -5,7 +5,6 @@ python -m bench.rhyme GOLD_FOLDER RAP_FOLDER
 
 import argparse
 import re
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,14 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from scripts.fitting.gold import Marked, end_pairs, f1, read_gold
 from scripts.fitting.judges import fit_judges
-from services.ingest.pipeline import ingest_folder
+from services.ingest.pipeline import read_folder
 from shared.notes import rapped
 from shared.phonetics.dictionary import listed
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect
 from shared.rhyme.endings import shipped
 from shared.rhyme.line_pairs import REACH
-from shared.store import Store
 from shared.text import words
 
 _FOLDS = 5
@@ -72,8 +70,7 @@ def main() -> None:
     print(f"{'Sixteen':30}{rap:6.1f}{poetry:11.1f}{np.corrcoef(densities.T)[0, 1]:11.2f}")
     print("Mean density: ours {:.3f}, marked {:.3f}".format(*densities.mean(0)))
 
-    with tempfile.TemporaryDirectory() as folder:
-        verses = [verse for song in ingest_folder(Store(Path(folder)), arguments.rap) for verse in song.verses]
+    verses = [verse for song in read_folder(arguments.rap) for verse in song.verses]
     for name, batches in (("all at once", [verses]), ("a verse at a time", [[verse] for verse in verses])):
         pronouncer, started = Pronouncer(), time.perf_counter()  # with no word looked up yet
         with threadpool_limits(1):

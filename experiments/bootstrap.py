@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 RESAMPLES = 2000
 

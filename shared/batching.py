@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from onnxruntime import OrtValue
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.step import ADAPTER, BY_ROW, CUDA, MASKED, load_graph
 
 SEATS, ROWS = 8, 8

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from shared.arrays import Array as Array
+from shared.arrays import Array
 
 Coefficients = dict[str, Array]
 

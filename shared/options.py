@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 
-from shared.runs import MAX_COPY
 from shared.structure import VERSE
 
 LSTM_FREE, NGRAM = UNCONSTRAINED_ENGINES = ("lstm-free", "ngram")
@@ -15,6 +14,7 @@ SELECTIONS = ("phonetic-hmm", "hmm", "hmm-adjacent", "adjacent")  # of pairs; he
 DISFLUENCIES = ("correct", "filter")
 ORDER, MAX_ORDER = 3, 1000  # of `ngram`: a token, and those before it that it depends on
 SYLLABLES = 4, 24
+MAX_COPY = 6  # words in a row, by default
 MAX_DEPTH = 8
 SLANT_DEPTH = 6  # a longer chain of vowels is heard as a rhyme only if it ends on a perfect one
 RHYME_KINDS = ("perfect", "slant", "multi-word")

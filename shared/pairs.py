@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from shared.arrays import Array
 from shared.catalogues import Catalogues, Song
-from shared.coefficients import Array
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.store import Json
 from shared.text import words

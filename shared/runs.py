@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_COPY = 6
-"""The longest run that may be copied by default. A base keeps the fingerprints of its runs one word longer."""
+from shared.arrays import distinct
+from shared.options import MAX_COPY
+
+LENGTH = MAX_COPY + 1
+"""Of the runs whose fingerprints a base keeps."""
 
 Fingerprints = NDArray[np.uint32]
 
@@ -24,9 +27,9 @@ def fingerprints(words: Sequence[str], length: int) -> Fingerprints:
     return hashes
 
 
-def collect(texts: Iterable[Sequence[str]], length: int = MAX_COPY + 1) -> Fingerprints:
+def collect(texts: Iterable[Sequence[str]], length: int = LENGTH) -> Fingerprints:
     """The sorted fingerprints of several texts."""
-    return np.unique(np.concatenate([np.empty(0, np.uint32), *(fingerprints(text, length) for text in texts)]))
+    return distinct(np.concatenate([np.empty(0, np.uint32), *(fingerprints(text, length) for text in texts)]))
 
 
 def found(known: Fingerprints, sought: Fingerprints) -> NDArray[np.bool_]:

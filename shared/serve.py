@@ -6,9 +6,11 @@ Celery's own command line would do, but it imports a shell, which costs each pro
 import importlib
 import sys
 
+from shared.errors import SixteenError
 from shared.settings import QUEUES
 
 SCHEDULER = "scheduler"
+CANNOT_START = "It cannot start. "  # begins the last line of its log, if it knows why
 
 
 def command(name: str) -> list[str]:
@@ -29,4 +31,7 @@ def serve(name: str) -> int:
 if __name__ == "__main__":
     if len(sys.argv) != 2 or sys.argv[1] not in (*QUEUES, SCHEDULER):
         sys.exit(f"Name {SCHEDULER}, or one queue of {', '.join(QUEUES)}.")
-    sys.exit(serve(sys.argv[1]))
+    try:
+        sys.exit(serve(sys.argv[1]))
+    except SixteenError as error:
+        sys.exit(f"{CANNOT_START}{error}")

@@ -83,9 +83,10 @@ def _parse(name: str, text: str, default: object) -> object:
             raise SixteenError(f"{name} is {text!r}. Set it to some of {','.join(default)}.")
         return items
     if isinstance(default, int):
-        ceiling = 65535 if name.endswith("PORT") else 2**63
+        ceiling = 65535 if name.endswith("PORT") else 10**18 - 1
         if not text.isdecimal() or not 0 < int(text) <= ceiling:
-            raise SixteenError(f"{name} is {text!r}. Set it to a whole number from 1 to {ceiling}.")
+            most = f"to {ceiling}" if name.endswith("PORT") else "up, in at most 18 digits"
+            raise SixteenError(f"{name} is {text!r}. Set it to a whole number from 1 {most}.")
         return int(text)
     if default == "auto" and text not in ("auto", "cpu", "cuda"):
         raise SixteenError(f"{name} is {text!r}. Set it to auto, cpu or cuda.")

@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.vocabulary import NO_BUDGET
 
 ADAPTER = ("style", "own_words", "bias", "gates_down", "gates_up", "out_down", "out_up")

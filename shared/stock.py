@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.vocabulary import MARKS
 
 _FILE = "stock.npy"

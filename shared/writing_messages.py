@@ -38,7 +38,7 @@ from shared.text import split_lines
 
 MAX_SEED = 2**53 - 1000  # so that every verse's seed is exact as a JavaScript number
 MAX_CHOICES, _MAX_PHRASES, _MAX_HISTORY = 20, 16, 1000
-_SHORT_JOB = 64  # lines
+_SHORT_JOB = 160  # lines, which take about a second
 
 
 class _Request(Schema):

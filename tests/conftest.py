@@ -152,7 +152,7 @@ def trained(tmp_path_factory, sample):
 
 @pytest.fixture
 def trained_copy(trained, tmp_path):
-    """Its base has no checksums, as in an early store, so a test may put other files there."""
+    """Its base has no checksums, so a test may put other files there."""
     store = Store(shutil.copytree(trained.root, tmp_path / "copy"))
     write_manifest(store.folder("bases/1"), store.manifest("bases/1") | {"sha256": {}})
     return store

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 E5 = "intfloat/e5-small-v2"  # a second opinion: MiniLM was trained on the same pairs as the source of our meanings

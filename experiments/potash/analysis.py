@@ -6,7 +6,7 @@ import numpy as np
 
 from experiments.bootstrap import interval
 from experiments.potash.measures import OURS, SIMILARITY, THEIRS
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.store import Json
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, sounded
 from shared.text import Verse

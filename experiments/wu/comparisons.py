@@ -6,7 +6,7 @@ import numpy as np
 
 from experiments.bootstrap import Interval, interval, ratio
 from experiments.wu.systems import ADJACENT, CORRECTION, FILTERING, RHYME_SCHEME, SYSTEMS
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.transduction.parts import ITG, PBSMT
 
 FUSED = "`fused`"

@@ -5,7 +5,7 @@ import numpy as np
 from scripts.fitting.gold import Marked
 from services.ingest.hmm.detector import parse_unseen
 from services.ingest.pair_selection import stanza_pairs
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.text import Verse
 
 

@@ -15,8 +15,8 @@ from experiments.wu.comparisons import FUSED, compare
 from experiments.wu.detector import accuracy, hmm_agreement
 from experiments.wu.measures import attested, measure
 from scripts.fitting.gold import Marked, read_gold
+from shared.arrays import Array
 from shared.catalogues import Song, tally
-from shared.coefficients import Array
 from shared.errors import NotFoundError, SixteenError, UnavailableError
 from shared.progress import Progress, part
 from shared.store import Json, Store

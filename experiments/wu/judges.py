@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from bench.quality.judge import MINILM, encoder
 from services.trainer.hardware import precision
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.notes import rapped
 from shared.text import words
 

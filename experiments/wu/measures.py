@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from shared.arrays import Array
 from shared.catalogues import Song
-from shared.coefficients import Array
 from shared.notes import rapped
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import Rhymes, detect

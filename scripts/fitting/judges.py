@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from scripts.fitting.gold import Marked
 from scripts.fitting.networks import Perceptron, descend
-from shared.coefficients import Array, Coefficients, perceptron, sigmoid
+from shared.arrays import Array
+from shared.coefficients import Coefficients, perceptron, sigmoid
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import internal, scheme
 from shared.rhyme.detection import sounded

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from services.evaluator.corpus import GAP, CodedVerses
-from shared.coefficients import Array
+from shared.arrays import Array
 
 SEED = 3  # words. A shorter run is measured, but not located
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 GAP = 0  # follows every verse
 UNSEEN = -1

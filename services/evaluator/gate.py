@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from services.evaluator.scoring import Reference
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme.detection import detect
 from shared.store import Json

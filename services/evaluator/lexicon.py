@@ -14,7 +14,8 @@ import wordfreq
 
 from shared.catalogues import Song
 from shared.phonetics.dictionary import VOWELS, Sound, dictionary, listed, slang
-from shared.phonetics.pronouncer import Pronouncer, entry_key
+from shared.phonetics.pronouncer import Pronouncer
+from shared.text import word_key
 from shared.vocabulary import split
 
 MAX_PHRASE = 5  # syllables
@@ -54,7 +55,7 @@ def _shares() -> dict[str, float]:
 
 
 def is_grammar(word: str) -> bool:
-    return _shares().get(entry_key(word), 0) > _GRAMMAR
+    return _shares().get(word_key(word), 0) > _GRAMMAR
 
 
 class Shelves:
@@ -131,8 +132,8 @@ def artists_own(songs: list[Song], pronouncer: Pronouncer) -> Lexicon:
     """In the spelling that the artist uses most inside a line."""
     lines = [split(line) for song in songs for verse in song.verses for line in verse]
     inside = Counter(typed for line in lines for typed in line[1:])
-    spellings = {entry_key(typed): typed for typed, _ in reversed(inside.most_common())}
-    usual = functools.cache(lambda typed: spellings.get(entry_key(typed), typed.lower()))
+    spellings = {word_key(typed): typed for typed, _ in reversed(inside.most_common())}
+    usual = functools.cache(lambda typed: spellings.get(word_key(typed), typed.lower()))
     counts: Counter[str] = Counter()
     for line in lines:
         spelled = list(map(usual, line))

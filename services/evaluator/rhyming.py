@@ -8,15 +8,15 @@ import numpy as np
 
 from services.evaluator.lexicon import MAX_PHRASE, Entry, Lexicon, added, english, is_grammar, tails
 from shared import language
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.errors import SixteenError
 from shared.options import RHYME_KINDS
 from shared.phonetics.dictionary import Sound
-from shared.phonetics.pronouncer import Pronouncer, entry_key
+from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import syllables as s
 from shared.rhyme.endings import DEPTH, Endings, compare, last_syllables, shipped
 from shared.store import Json
-from shared.text import typed_words
+from shared.text import typed_words, word_key
 
 PERFECT, SLANT, MULTI = RHYME_KINDS
 _LEAST_CHANCE = 0.5
@@ -37,7 +37,7 @@ def _candidates(lexicon: Lexicon, whole: Sound, last: Sound) -> list[Entry]:
     words = [entry for key in tails(last)[:2] for entry in lexicon.words.get(key)]
     keys = [key for key in tails(whole) if 1 < len(key) <= MAX_PHRASE]
     phrases = [entry for key in keys for entry in lexicon.phrases.get(key)]
-    return words + [entry for entry in phrases if _can_end_a_line(*map(entry_key, entry[0].split()))]
+    return words + [entry for entry in phrases if _can_end_a_line(*map(word_key, entry[0].split()))]
 
 
 def _likeness(rows: Array) -> tuple[Array, Array]:
@@ -92,6 +92,6 @@ def find_rhymes(phrase: str, pronouncer: Pronouncer, own: Lexicon | None, limit:
     best: dict[str, Json] = {}  # a text is listed once, where it ranks highest
     for kind_index, general, _, _, text in sorted(ranked):
         if max(map(language.level, text.split())) <= language.LANGUAGES.index(allowed):
-            best.setdefault(entry_key(text), {"text": text, "kind": RHYME_KINDS[kind_index], "own": not general})
+            best.setdefault(word_key(text), {"text": text, "kind": RHYME_KINDS[kind_index], "own": not general})
     by_kind = itertools.groupby(best.values(), lambda rhyme: rhyme["kind"])
     return [rhyme for _, rhymes in by_kind for rhyme in itertools.islice(rhymes, limit)]

@@ -16,14 +16,14 @@ class CopyGuard:
     """
 
     def __init__(self, voice: Voice, longest: int) -> None:
-        self._longest, self.reach = longest, max(longest, runs.MAX_COPY)  # the neighbouring words that matter
+        self._longest, self.reach = longest, max(longest, runs.LENGTH - 1)  # the neighbouring words that matter
         self._own, self._base = voice.own_runs(longest + 1), voice.base.runs
 
     def spans(self, text: list[str]) -> Iterator[slice]:
         for start in np.flatnonzero(runs.found(self._own, runs.fingerprints(text, self._longest + 1))):
             yield slice(start, start + self._longest + 1)
-        in_base = runs.found(self._base, runs.fingerprints(text, runs.MAX_COPY + 1))
-        needed = self.reach - runs.MAX_COPY + 1
+        in_base = runs.found(self._base, runs.fingerprints(text, runs.LENGTH))
+        needed = self.reach + 2 - runs.LENGTH
         for start in np.flatnonzero(in_base):
             if in_base[start : start + needed].sum() == needed:
                 yield slice(start, start + self.reach + 1)

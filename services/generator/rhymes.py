@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from shared.coefficients import Array, log_odds
+from shared.arrays import Array
+from shared.coefficients import log_odds
 from shared.options import MAX_DEPTH
 from shared.phonetics.dictionary import VOWELS, Sound
 from shared.phonetics.pronouncer import Pronouncer

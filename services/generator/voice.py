@@ -15,10 +15,10 @@ from services.generator.rhymes import RhymeIndex
 from services.generator.transduction.engines import load_decoder
 from services.generator.transduction.grammar import Grammar, load_grammar
 from shared import language, runs
+from shared.arrays import Array
 from shared.catalogues import Catalogues
-from shared.coefficients import Array
 from shared.errors import UnavailableError
-from shared.models import RUNS, WEIGHTS, Models
+from shared.models import RUNS, WEIGHTS, Models, base_entry
 from shared.phonetics import own
 from shared.phonetics.pronouncer import Pronouncer
 from shared.phrases import load_phrases
@@ -124,7 +124,7 @@ class Voices:
         self._loading = threading.Lock()  # or requests that arrive together would each load the base
 
     def _load_base(self, version: int, created: str) -> LoadedBase:
-        self.models.store.verify(f"bases/{version}")
+        self.models.store.verify(base_entry(version))
         return load_base(self.models.base_folder(version), settings().provider)
 
     def _load_voice(self, artist: str, version: int, created: str, pronouncer: Pronouncer) -> Voice:

@@ -4,7 +4,7 @@ import numpy as np
 
 from services.ingest.hmm.detector import rhyme_starts
 from services.ingest.hmm.stanzas import LENGTHS
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.phonetics.pronouncer import Pronouncer
 from shared.progress import Progress, silent
 from shared.rhyme.detection import end_chances

@@ -9,6 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from shared import broker, queues, schedule
+from shared.catalogues import ARTISTS
 from shared.disk import free_bytes
 from shared.errors import DamagedError
 from shared.jobs import CANCELLED, DONE, FAILED, REFUSED
@@ -35,7 +36,7 @@ def _of_models(store: Store) -> Iterator[Metric]:
     densities: Rows = {}
     novelties: Rows = {}
     held: Rows = {}
-    for artist in store.names("artists"):
+    for artist in store.names(ARTISTS):
         if len(ages) == _MAX_ARTISTS or not (version := promotions.models.promoted(artist)):
             continue
         with contextlib.suppress(DamagedError, FileNotFoundError):  # one artist must not hide the others
@@ -84,7 +85,7 @@ class Survey(Collector):
 
     def _of_verdicts(self) -> Metric:
         promotions, known = Promotions(self._store), self._passed
-        judged = ((artist, model) for artist in self._store.names("artists") for model in promotions.judged(artist))
+        judged = ((artist, model) for artist in self._store.names(ARTISTS) for model in promotions.judged(artist))
         self._passed = {
             key: known[key] if key in known else (promotions.verdict(*key) or {}).get("passed", False) for key in judged
         }

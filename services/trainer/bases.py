@@ -15,6 +15,7 @@ from services.trainer.fitting import Fitter, Recipe
 from services.trainer.lexicon import Lexicon
 from services.trainer.network import ANYONE, Network, Shape
 from shared import runs
+from shared.arrays import distinct
 from shared.catalogues import Song
 from shared.checkpoints import Checkpoints
 from shared.models import RUNS, WEIGHTS
@@ -92,7 +93,7 @@ def save_base(base: Base, songs: list[Song], earlier: runs.Fingerprints, folder:
     """
     save_file({name: value.half() for name, value in base.network.state_dict().items()}, folder / WEIGHTS)
     base.vocabulary.save(folder)
-    np.save(folder / RUNS, np.union1d(earlier, runs.collect(song.words() for song in songs)))
+    np.save(folder / RUNS, distinct(np.append(earlier, runs.collect(song.words() for song in songs))))
     tokens = Corpus.of(songs, base.vocabulary, {}).tokens
     save_stock(tokens, folder)
     save_phrases(tokens, folder)

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from services.trainer.network import ANYONE, Batch
+from shared.arrays import Array
 from shared.catalogues import Song, artist_key
-from shared.coefficients import Array
 from shared.text import Verse
 from shared.vocabulary import LINE, MAX_BUDGET, NO_BUDGET, UNKNOWN, VERSE, Vocabulary, key, split
 

@@ -16,8 +16,8 @@ from services.trainer.corpus import encode, hold_out
 from services.trainer.export import load_adapter, no_adapter
 from services.trainer.network import Batch
 from shared import runs
+from shared.arrays import Array
 from shared.catalogues import Catalogues, Song
-from shared.coefficients import Array
 from shared.models import RUNS, UNSEEN, WEIGHTS, Models
 from shared.promotions import Promotions
 from shared.store import Json, Store, read_manifest
@@ -75,7 +75,7 @@ class _Subject:
         return 4 * sum(line in self._lines for line in stanza) > len(stanza)
 
     def base_has_seen(self, stanza: Verse) -> bool:
-        found = runs.found(self._runs, runs.fingerprints(verse_words(stanza), runs.MAX_COPY + 1))
+        found = runs.found(self._runs, runs.fingerprints(verse_words(stanza), runs.LENGTH))
         return bool(4 * found.sum() > len(found))
 
     @torch.no_grad()

@@ -13,8 +13,8 @@ from safetensors.torch import load_file
 from services.trainer.corpus import Corpus
 from services.trainer.network import ANYONE, Adapter, Network
 from services.trainer.step_graph import BatchedGraph, StepGraph, head
+from shared.arrays import Array
 from shared.batching import ROWS, SEATS, Batcher, seated
-from shared.coefficients import Array
 from shared.errors import InternalError
 from shared.models import GRAPHS
 from shared.step import (

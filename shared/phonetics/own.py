@@ -6,9 +6,9 @@ from pathlib import Path
 
 from shared.errors import NotFoundError, SixteenError
 from shared.phonetics.dictionary import PHONES, VOWELS, Sound, count_vowels
-from shared.phonetics.pronouncer import Pronouncer, entry_key
+from shared.phonetics.pronouncer import Pronouncer
 from shared.store import Store
-from shared.text import typed_words
+from shared.text import typed_words, word_key
 
 _LOG = "pronunciations"
 _LONGEST = 100  # characters in a word
@@ -48,7 +48,7 @@ def one_word(text: str) -> str:
 def change(store: Store, word: str, said: list[str]) -> Pronouncer:
     """Gives a word these sounds in place of all others. With none, it goes back to the dictionary's."""
     while True:  # again, if another writer publishes first
-        current, key = pronouncer(store), entry_key(one_word(word))
+        current, key = pronouncer(store), word_key(one_word(word))
         words = {**current.own, key: [_sound(text, current) for text in said]}
         if not said:
             if key not in current.own:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from shared.phonetics.dictionary import Sound, count_vowels, in_dictionary, listed
 from shared.phonetics.numerals import readings
-from shared.text import fold
+from shared.text import word_key
 
 _MAX_VARIANTS = 4
 _LONGEST = 30  # letters, past which no rule is tried
@@ -69,19 +69,15 @@ def _main_vowel(sound: Sound) -> list[str]:
     return re.findall("[A-Z]+1", sound)
 
 
-def entry_key(word: str) -> str:
-    return fold(word).strip("'")
-
-
 class Pronouncer:
-    """`own` holds a user's pronunciations by `entry_key`. They replace the dictionary's."""
+    """`own` holds a user's pronunciations by `word_key`. They replace the dictionary's."""
 
     def __init__(self, own: Mapping[str, list[Sound]] | None = None, version: int = 0) -> None:
         self.own, self.version = own or {}, version
         self.sounds = functools.lru_cache(1 << 16)(self.work_out)
 
     def is_certain(self, word: str) -> bool:
-        """Of a word as `entry_key` has it. "Robin" may be a bird, or be getting dressed."""
+        """Of a word as `word_key` has it. "Robin" may be a bird, or be getting dressed."""
         if word in self.own or not in_dictionary(word):
             return word in self.own
         both = word.endswith("in") and listed(word) and listed(word + "g")
@@ -92,7 +88,7 @@ class Pronouncer:
 
     def work_out(self, typed: str) -> tuple[Sound, ...]:
         """What `sounds` remembers. The likeliest is first, and a word with no Latin letter and no digit has none."""
-        word = entry_key(typed)
+        word = word_key(typed)
         if word in self.own:
             return tuple(self.own[word])
         sounds = self._word(word)

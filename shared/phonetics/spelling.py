@@ -8,7 +8,8 @@ import re
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients, embed, load, perceptron
+from shared.arrays import Array
+from shared.coefficients import Coefficients, embed, load, perceptron
 from shared.phonetics.dictionary import PHONES, Sound, count_vowels
 
 _REACH = 5  # letters on each side

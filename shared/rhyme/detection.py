@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients
+from shared.arrays import Array
+from shared.coefficients import Coefficients
 from shared.phonetics.pronouncer import Pronouncer
 from shared.rhyme import internal, scheme
 from shared.rhyme.endings import DEPTH, shipped

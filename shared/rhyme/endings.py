@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients, embed, load, perceptron, sigmoid
+from shared.arrays import Array
+from shared.coefficients import Coefficients, embed, load, perceptron, sigmoid
 from shared.rhyme import syllables as s
 
 DEPTH = 5  # syllables, the last one first

@@ -4,7 +4,8 @@ import dataclasses
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients, perceptron
+from shared.arrays import Array
+from shared.coefficients import Coefficients, perceptron
 from shared.rhyme import syllables as s
 from shared.rhyme.endings import DEPTH, Comparison, Endings, compare
 from shared.rhyme.line_pairs import Line, LinePairs

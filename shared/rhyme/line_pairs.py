@@ -4,7 +4,8 @@ import dataclasses
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients
+from shared.arrays import Array
+from shared.coefficients import Coefficients
 from shared.rhyme import syllables as s
 from shared.rhyme.endings import Endings, compare, last_syllables
 

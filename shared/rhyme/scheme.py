@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from shared.coefficients import Array, Coefficients, perceptron, sigmoid
+from shared.arrays import Array
+from shared.coefficients import Coefficients, perceptron, sigmoid
 from shared.rhyme.line_pairs import REACH, LinePairs, at
 
 ROUNDS = ("scheme1", "scheme2")

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.phonetics.dictionary import CONSONANTS, FAMILIES, VOWELS, Sound, listed
 from shared.phonetics.dictionary import count_vowels as count
-from shared.phonetics.pronouncer import Pronouncer, entry_key
+from shared.phonetics.pronouncer import Pronouncer
+from shared.text import word_key
 
 # The columns. Within a word, every consonant after a vowel closes that vowel's syllable. A row of zeros is no syllable.
 VOWEL, CODA, CORE, FIRST, LAST, FAMILY, ONSET, STRESS, ENDS_WORD, ROOT, LETTERS, RIME = range(COLUMNS := 12)
@@ -114,7 +115,7 @@ def _shared(keys: tuple[Key, ...]) -> tuple[Key, ...]:
 
 
 def encode(typed: str, sounds: tuple[Sound, ...]) -> Word:
-    word = entry_key(typed)
+    word = word_key(typed)
     rime = _SPELLED_RIME.search(word)
     whole_word = _hash(root(word)), _hash(word[-3:]), _hash(rime[0] if rime else word)
     variants: dict[tuple[tuple[int, int], ...], list[Row]] = {}

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.transduction.language_model import ORDER, START, LanguageModel
 from shared.transduction.packing import PAD, pack
 from shared.transduction.rules import RuleScores

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.transduction.packing import BITS, PAD, extend, last, pack
 from shared.vocabulary import VERSE
 

@@ -5,7 +5,7 @@ Each token is stored plus one, the last in the lowest 16 bits. A shorter run has
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 LONGEST = 4
 PAD = -1  # no token

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetensors.numpy import load_file, save_file
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 _FILE = "phrases.safetensors"
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.step import load_graph
 
 GRAPH = "rules.onnx"

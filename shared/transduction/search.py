@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.transduction.language_model import LanguageModel
 from shared.vocabulary import MARKS
 

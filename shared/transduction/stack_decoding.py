@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.transduction.language_model import START, LanguageModel
 from shared.transduction.packing import LONGEST, PAD, pack, unpack
 from shared.transduction.phrase_table import PhraseTable

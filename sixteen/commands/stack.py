@@ -19,6 +19,7 @@ def _describe(status: Json) -> str:
 @json_option
 def up(as_json: bool) -> None:
     """Start the local stack, and wait until it is ready."""
+    control.refuse_other_settings()
     control.up()
     show(control.status(), as_json, _describe)
 

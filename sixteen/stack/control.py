@@ -17,6 +17,7 @@ import psutil
 from shared.errors import ConflictError, SixteenError, UnavailableError
 from shared.exposure import address, check_exposure
 from shared.schedule import next_run
+from shared.serve import CANNOT_START
 from shared.settings import PROMPT_QUEUES, SERVICES, settings
 from shared.store import Json, Store
 from sixteen.output import notice
@@ -121,6 +122,14 @@ def _problem(stack: state.Running, excused: Container[str] = ()) -> str | None:
     return None if response.is_success else str(response.json()["error"]["message"])
 
 
+def _why_stopping(service: str) -> str:
+    log = state.log_file(service)
+    reasons = [line for line in log.read_text(errors="replace").splitlines()[-5:] if line.startswith(CANNOT_START)]
+    return f"The {service} keeps stopping. " + (
+        reasons[-1].removeprefix(CANNOT_START) if reasons else f"Its log is {log}."
+    )
+
+
 def _await_ready(stack: state.Running) -> None:
     """Gives up early if the supervisor is gone, or has had to start some service three times."""
     deadline = time.monotonic() + _START_TIMEOUT
@@ -133,7 +142,7 @@ def _await_ready(stack: state.Running) -> None:
         if state.SUPERVISOR not in found:
             raise UnavailableError(f"The supervisor stopped. Its log is {state.log_file(state.SUPERVISOR)}.")
         if failing := [service for service, pids in seen.items() if len(pids) >= 3]:
-            raise UnavailableError(f"The {failing[0]} keeps stopping. Its log is {state.log_file(failing[0])}.")
+            raise UnavailableError(_why_stopping(failing[0]))
         if time.monotonic() > deadline:
             raise UnavailableError(f"The stack was not ready after {_START_TIMEOUT} seconds. {problem}")
         time.sleep(0.1)
@@ -171,6 +180,17 @@ def up() -> state.Running:
             raise
         stack.save()
         return stack
+
+
+def refuse_other_settings() -> None:
+    """Or else `up` would call a stack ready that lacks, say, the tokens that were set since it started."""
+    if stack := state.running():
+        given = psutil.Process(stack.supervisor).environ()
+        names = {f"SIXTEEN_{field.upper()}" for field in vars(settings()).keys() - {"home", "url", "token"}}
+        if changed := sorted(name for name in names if os.environ.get(name) not in (None, "", given.get(name))):
+            raise ConflictError(
+                f"The stack is running without your {' and '.join(changed)}. Run `sixteen down`, then `sixteen up`."
+            )
 
 
 def down() -> bool:

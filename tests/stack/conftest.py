@@ -21,7 +21,7 @@ class Home:
         self.folder, self.port = folder, self._held.enter_context(servers.ports())
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("SIXTEEN_")}
         self.set(home=folder, port=self.port, metrics_port=self.port + 1, generators=1, gate_verses=2)
-        self.set(schedule="off", idle_seconds=3600)  # nothing happens by the clock unless a test asks for it
+        self.set(schedule="off", idle_seconds=3600, warm_seconds=3600)  # nothing happens by the clock unless asked
         self.set(**settings)
         self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=150, trust_env=False)
 

@@ -12,7 +12,9 @@ import pytest
 import redis
 import servers
 
+from services.generator import runtime
 from shared.settings import QUEUES
+from shared.step import CUDA
 
 
 def family(pids):
@@ -39,6 +41,8 @@ def test_up_is_private_and_down_leaves_no_process(fresh):
     assert set(pids) == {"broker", "gateway", "scheduler", *QUEUES}
     fresh.run("up")
     assert fresh.pids() == pids
+    fresh.set(admin_tokens="a" * 32)
+    assert "running without your SIXTEEN_ADMIN_TOKENS" in fresh.refusal("up")
 
     processes = family(pids)
     listening = {
@@ -58,6 +62,14 @@ def test_up_is_private_and_down_leaves_no_process(fresh):
 
     assert fresh.json("down")["stopped"]
     assert alive(processes) == []
+
+
+def test_a_stack_that_is_told_to_write_on_a_gpu_does_not_start_without_one(fresh):
+    if runtime.provider("auto") == CUDA:
+        pytest.skip("this ONNX Runtime has a GPU")
+    fresh.set(provider="cuda")
+    assert "SIXTEEN_PROVIDER is cuda, but" in fresh.refusal("up")
+    assert not fresh.json("down")["stopped"]
 
 
 def test_down_finds_what_a_killed_supervisor_left(fresh):

@@ -7,7 +7,7 @@ from services.generator.passage import Passage
 from services.generator.rhymes import PERFECT
 from services.generator.rules import Rules
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.errors import SixteenError
 from shared.options import SLANT_DEPTH, Controls
 from shared.step import MASKED

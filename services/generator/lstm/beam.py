@@ -11,7 +11,7 @@ from services.generator.lstm.palette import Palette
 from services.generator.lstm.taste import TASTE
 from services.generator.passage import Spoken
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.step import MASKED, OUTPUTS, STATE
 from shared.vocabulary import LINE
 

@@ -3,7 +3,7 @@
 import dataclasses
 
 from services.generator.passage import Passage
-from shared.coefficients import Array
+from shared.arrays import Array
 
 
 @dataclasses.dataclass(frozen=True)

@@ -13,7 +13,7 @@ from services.generator.passage import Passage
 from services.generator.rules import Rules
 from services.generator.voice import Voice
 from shared import stock
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.options import Controls
 from shared.step import MASKED
 from shared.vocabulary import COMMA, UNKNOWN, key

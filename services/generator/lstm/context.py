@@ -7,7 +7,7 @@ import numpy as np
 from services.generator.lstm.palette import Palette
 from services.generator.passage import Passage
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.step import STATE
 from shared.vocabulary import LINE, VERSE
 

@@ -12,7 +12,7 @@ from services.generator.passage import Answer, Line, answerable
 from services.generator.rules import Rules
 from services.generator.topic import Topic
 from services.generator.voice import Voice
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.options import RespondOptions
 
 _STRONGEST = 4.0  # nats of association

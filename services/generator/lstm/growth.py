@@ -9,7 +9,7 @@ import numpy as np
 
 from services.generator.compiled import compiled
 from shared import phrases, stock
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.step import MASKED
 
 _slot, _codes, _has = compiled(stock.slot), compiled(phrases.codes), compiled(phrases.has)

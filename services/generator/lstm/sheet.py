@@ -9,7 +9,7 @@ import numpy as np
 from services.generator.lstm.context import Context
 from services.generator.passage import Line, Passage
 from services.generator.topic import Topic
-from shared.coefficients import Array
+from shared.arrays import Array
 
 
 @dataclasses.dataclass(eq=False)

@@ -4,7 +4,7 @@ import functools
 
 from services.generator.transduction.sharing import load_shared
 from services.generator.transduction.viterbi import best_links
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.models import Models
 from shared.store import Json
 from shared.transduction.parts import GRAMMAR, base_part, model_part, require

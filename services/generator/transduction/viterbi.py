@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 _WORDS = 13  # of each line that may be linked. The chart's cost grows with the sixth power of this
 

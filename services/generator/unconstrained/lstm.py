@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.models import GRAPHS, WEIGHTS
 from shared.step import blank_inputs, load_graph
 

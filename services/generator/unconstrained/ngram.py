@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.verse_tokens import START_VERSE
 
 

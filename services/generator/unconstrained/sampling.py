@@ -7,7 +7,7 @@ import numpy as np
 
 from services.generator.bans import bare
 from services.generator.rules import Rules
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.errors import SixteenError
 from shared.settings import settings
 from shared.text import Verse

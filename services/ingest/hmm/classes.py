@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from services.ingest.hmm.stanzas import STATES, Verses, groups
-from shared.coefficients import Array
+from shared.arrays import Array
 
 CLASSES = 64
 _ENDINGS = (2, 3, 4)  # letters

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from services.ingest.hmm import classes, stanzas
 from services.ingest.hmm.stanzas import LENGTHS, START, STATES, Verses
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.text import words
 
 Block = tuple[Array, Verses]

@@ -9,7 +9,7 @@ import functools
 
 import numpy as np
 
-from shared.coefficients import Array
+from shared.arrays import Array
 
 STATES = ("A", "AA", "ABA", "AAA", "ABAB", "AABA", "ABAA", "BAAA", "AAAA")
 LENGTHS = np.array([len(state) for state in STATES])

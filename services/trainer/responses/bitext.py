@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from services.trainer.corpus import hold_out
+from shared.arrays import Array
 from shared.catalogues import Catalogues, Song
-from shared.coefficients import Array
 from shared.options import DISFLUENCIES, SELECTIONS
 from shared.pairs import fluent, selected
 from shared.store import Json

@@ -14,8 +14,7 @@ from torch import Tensor
 
 from services.trainer.responses.biparsing import UNPRUNED, Band, inside_outside
 from services.trainer.responses.bitext import EMPTY, Bitext
-from shared.arrays import distinct
-from shared.coefficients import Array
+from shared.arrays import Array, distinct
 from shared.progress import Curve, Progress, silent
 from shared.store import Json
 from shared.transduction.packing import PAD

@@ -3,8 +3,7 @@
 import numpy as np
 
 from services.trainer.responses.bitext import Bitext
-from shared.arrays import distinct
-from shared.coefficients import Array
+from shared.arrays import Array, distinct
 from shared.transduction.language_model import ORDER, NGrams
 from shared.transduction.packing import BITS, last, pack
 

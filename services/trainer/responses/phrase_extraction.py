@@ -9,7 +9,7 @@ from scipy import sparse
 
 from services.trainer.responses.bitext import EMPTY
 from services.trainer.responses.word_alignment import Aligned
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.progress import Progress, silent
 from shared.transduction.packing import LONGEST, pack, unpack
 from shared.transduction.phrase_table import PhraseTable

@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 from services.trainer.responses.bitext import Bitext
-from shared.coefficients import Array
+from shared.arrays import Array
 from shared.progress import Progress, silent
 from shared.store import Json
 from shared.transduction.packing import last, pack

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from services.trainer.responses.bitext import EMPTY, Bitext
-from shared.arrays import distinct
-from shared.coefficients import Array
+from shared.arrays import Array, distinct
 from shared.progress import Progress, silent
 
 _PASSES = 4
