@@ -125,9 +125,8 @@ def _problem(stack: state.Running, excused: Container[str] = ()) -> str | None:
 def _why_stopping(service: str) -> str:
     log = state.log_file(service)
     reasons = [line for line in log.read_text(errors="replace").splitlines()[-5:] if line.startswith(CANNOT_START)]
-    return f"The {service} keeps stopping. " + (
-        reasons[-1].removeprefix(CANNOT_START) if reasons else f"Its log is {log}."
-    )
+    reason = reasons[-1].removeprefix(CANNOT_START) if reasons else f"Its log is {log}."
+    return f"The {service} keeps stopping. {reason}"
 
 
 def _await_ready(stack: state.Running) -> None:

@@ -101,7 +101,7 @@ def test_an_altered_file_is_found_and_an_entry_without_checksums_passes(store):
 
 
 def test_a_nearly_full_disk_takes_a_promotion_but_no_files(store, configure):
-    configure(min_free_bytes=2**62)
+    configure(min_free_bytes=2**59)
     with pytest.raises(DiskFullError, match="SIXTEEN_MIN_FREE_BYTES"):
         add(store, "x")
     store.mark("promotions/1", {})
