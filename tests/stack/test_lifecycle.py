@@ -122,7 +122,7 @@ def test_a_generator_keeps_its_model_while_idle_and_drops_it_only_much_later(loa
 
     loaded.set(idle_seconds=1, warm_seconds=3600)
     before = loaded.json("write", "--seed", 1)
-    loaded.run("write", "--count", 65, "--lines", 2)  # a long job, whose worker's rest shows that the time has passed
+    loaded.run("write", "--count", 81, "--lines", 2)  # a long job, whose worker's rest shows that the time has passed
     pids = loaded.pids()
     servers.until(lambda: naps(pids["generator-long"]))
     assert has_model()

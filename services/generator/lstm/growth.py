@@ -105,7 +105,7 @@ def _kind(beam: Beam, row: int, word: int) -> int:
 @compiled
 def best(scores: Array, kinds: Array, most_kinds: int, width: int) -> Array:
     """The places of those that stay in the beam, best first. One kind cannot crowd out the others."""
-    scores, kept, count = scores.copy(), np.empty(most_kinds * width, np.int64), 0
+    scores, kept, count = scores.copy(), np.empty(min(len(scores), most_kinds * width), np.int64), 0
     while count < len(kept):
         top = 0
         for place in range(len(scores)):

@@ -105,7 +105,8 @@ class _Search:
         if not exits:
             return None
         beam = stacked(exits)
-        return beam.rows(best(beam.score + np.concatenate(fits), beam.kind, self.brief.kinds, self.brief.width))
+        kept = best(beam.score + np.concatenate(fits), beam.kind, self.brief.kinds, self.brief.width)
+        return beam.rows(kept) if len(kept) else None
 
     def fill(self, beam: Beam) -> list[Beam]:
         """Adds words until enough lines are whole."""
