@@ -136,7 +136,7 @@ class RhymeIndex:
 
         The word that stands there in the line does not.
         """
-        fits = np.tile(self._vowels[0] > 0, (len(tail), 1))
+        fits = (self._vowels[:1] > 0).repeat(len(tail), 0)
         for written in range(len(tail)):
             for own, (vowel, token) in zip(self._vowels, tail[written:], strict=False):
                 fits[written] &= (own == vowel) | (own == 0)

@@ -81,25 +81,18 @@ def _familiarity(line: Array, word: int, terms: Terms) -> float:
 
 
 @compiled
-def _wish(granted: Array, word: int, terms: Terms) -> tuple[int, float]:
-    """The wish that a word would add most to, and how much."""
+def _wish(wishes: Array, granted: Array, row: int, word: int) -> tuple[int, float]:
+    """The wish of one line that a word would add most to, and how much."""
     chosen, most = 0, 0.0
-    for wish in range(len(granted)):
-        if terms.wishes[wish, word] - granted[wish] > most:
-            chosen, most = wish, terms.wishes[wish, word] - granted[wish]
+    for wish in range(len(wishes)):
+        if wishes[wish, word] - granted[row, wish] > most:
+            chosen, most = wish, wishes[wish, word] - granted[row, wish]
     return chosen, most
 
 
 @compiled
-def _echoes(beam: Beam, row: int, word: int, terms: Terms) -> bool:
-    if not beam.echoing[row] or beam.written[row] >= len(terms.echo):
-        return False
-    return bool(terms.echo[beam.written[row], word])
-
-
-@compiled
-def _kind(beam: Beam, row: int, word: int) -> int:
-    return word if beam.kind[row] < 0 else int(beam.kind[row])
+def _echoes(echo: Array, written: int, word: int) -> bool:
+    return written < len(echo) and echo[written, word]
 
 
 @compiled
@@ -107,9 +100,7 @@ def best(scores: Array, kinds: Array, most_kinds: int, width: int) -> Array:
     """The places of those that stay in the beam, best first. One kind cannot crowd out the others."""
     scores, kept, count = scores.copy(), np.empty(min(len(scores), most_kinds * width), np.int64), 0
     while count < len(kept):
-        top = 0
-        for place in range(len(scores)):
-            top = place if scores[place] > scores[top] else top
+        top = scores.argmax()
         if scores[top] <= MASKED / 2:
             break
         scores[top], alike = MASKED, 1
@@ -118,18 +109,6 @@ def best(scores: Array, kinds: Array, most_kinds: int, width: int) -> Array:
         if alike <= width:
             kept[count], count = top, count + 1
     return kept[:count]
-
-
-@compiled
-def _worth(beam: Beam, row: int, word: int, terms: Terms) -> float:
-    """To one line, beyond what put the word on its shortlist."""
-    line, written = beam.columns[row], beam.written[row]
-    worth: float = terms.worth[word] + _wish(beam.granted[row], word, terms)[1]
-    if written:
-        worth += _repetition(line, word, terms) + _familiarity(line, word, terms)
-    if _echoes(beam, row, word, terms):
-        worth += terms.for_depth * (terms.syllables[word] - (not written))  # the first has to rhyme anyway
-    return worth
 
 
 @compiled
@@ -143,7 +122,7 @@ def _taken(values: Array, rows: Array, more: int = 0) -> Array:
 
 
 @compiled
-def _extended(beam: Beam, rows: Array, words: Array, scores: Array, noise: Array, terms: Terms) -> Beam:
+def _extended(beam: Beam, rows: Array, words: Array, scores: Array, kinds: Array, noise: Array, terms: Terms) -> Beam:
     """Each of the lines `rows`, with one of `words`."""
     grown = Beam(
         _taken(beam.columns, rows, 1),
@@ -151,34 +130,50 @@ def _extended(beam: Beam, rows: Array, words: Array, scores: Array, noise: Array
         beam.luck[rows],
         beam.left[rows],
         beam.written[rows],
-        np.empty(len(rows), np.bool_),
+        beam.echoing[rows],
         _taken(beam.granted, rows),
-        beam.kind[rows],
+        kinds,
         beam.origin[rows],
         _taken(beam.h, rows),
         _taken(beam.c, rows),
     )
     for place, word in enumerate(words):
-        wish, surplus = _wish(grown.granted[place], word, terms)
+        wish, surplus = _wish(terms.wishes, grown.granted, place, word)
         grown.granted[place, wish] += surplus
         grown.columns[place, -1] = word
+        grown.echoing[place] &= _echoes(terms.echo, grown.written[place], word)
         grown.luck[place] += noise[word]
         grown.left[place] -= terms.syllables[word]
         grown.written[place] += terms.syllables[word]
-        grown.echoing[place] = _echoes(beam, rows[place], word, terms)
-        grown.kind[place] = _kind(beam, rows[place], word)
     return grown
 
 
 @compiled
 def grow(beam: Beam, room: Array, words: Array, likelihood: Array, steer: Array, noise: Array, terms: Terms) -> Beam:
-    """Adds to the lines the best of `words` [K, M] that fit their `room` [K]. `steer` is [1 or K, L]."""
-    scores, kinds = np.empty(words.size), np.empty(words.size, np.int64)
+    """Adds to the lines the best of `words` [K, M] that fit their `room` [K]. `steer` is [1 or K, L].
+
+    How a word goes with the others in its line is slow to look up. So each is first credited with the most that it
+    could gain there, and only one that then makes the beam is judged.
+    """
+    most = max(terms.for_rhyme, 0.0) + terms.known_pair + terms.known_triple
+    scores, kinds, unjudged = np.empty(words.size), np.empty(words.size, np.int64), np.empty(words.size, np.bool_)
     rows, listed = np.empty(words.size, np.int64), np.empty(words.size, np.int64)
     for place, ((row, rank), word) in enumerate(np.ndenumerate(words)):
-        rows[place], listed[place], kinds[place], scores[place] = row, word, _kind(beam, row, word), MASKED
-        if max(terms.syllables[word], 1) <= room[row]:
-            steered = likelihood[row, rank] + steer[row % len(steer), word]
-            scores[place] = beam.score[row] + steered + _worth(beam, row, word, terms)
-    kept = best(scores, kinds, terms.kinds, terms.width)
-    return _extended(beam, rows[kept], listed[kept], scores[kept], noise, terms)
+        size, written = terms.syllables[word], beam.written[row]
+        score = beam.score[row] + likelihood[row, rank] + steer[row % len(steer), word] + terms.worth[word]
+        score += _wish(terms.wishes, beam.granted, row, word)[1] + most * (written > 0)
+        if beam.echoing[row] and _echoes(terms.echo, written, word):
+            score += terms.for_depth * (size - (not written))  # the first syllable has to rhyme anyway
+        scores[place] = score if max(size, 1) <= room[row] else MASKED
+        rows[place], listed[place], unjudged[place] = row, word, written > 0
+        kinds[place] = word if beam.kind[row] < 0 else beam.kind[row]
+
+    settled = False
+    while not settled:
+        kept, settled = best(scores, kinds, terms.kinds, terms.width), True
+        for place in kept:
+            if unjudged[place]:
+                line, word = beam.columns[rows[place]], listed[place]
+                scores[place] += _repetition(line, word, terms) + _familiarity(line, word, terms) - most
+                unjudged[place] = settled = False
+    return _extended(beam, rows[kept], listed[kept], scores[kept], kinds[kept], noise, terms)
