@@ -3,6 +3,7 @@
 Shapes: K lines in the beam, M words on each one's shortlist, L words on the palette.
 """
 
+import heapq
 from typing import NamedTuple
 
 import numpy as np
@@ -98,15 +99,14 @@ def _echoes(echo: Array, written: int, word: int) -> bool:
 @compiled
 def best(scores: Array, kinds: Array, most_kinds: int, width: int) -> Array:
     """The places of those that stay in the beam, best first. One kind cannot crowd out the others."""
-    scores, kept, count = scores.copy(), np.empty(min(len(scores), most_kinds * width), np.int64), 0
-    while count < len(kept):
-        top = scores.argmax()
-        if scores[top] <= MASKED / 2:
-            break
-        scores[top], alike = MASKED, 1
+    waiting = [(-scores[place], place) for place in range(len(scores)) if scores[place] > MASKED / 2]
+    heapq.heapify(waiting)
+    kept, count = np.empty(most_kinds * width, np.int64), 0
+    while waiting and count < len(kept):
+        top, alike = heapq.heappop(waiting)[1], 0
         for place in kept[:count]:
             alike += kinds[place] == kinds[top]
-        if alike <= width:
+        if alike < width:
             kept[count], count = top, count + 1
     return kept[:count]
 
@@ -150,30 +150,20 @@ def _extended(beam: Beam, rows: Array, words: Array, scores: Array, kinds: Array
 
 @compiled
 def grow(beam: Beam, room: Array, words: Array, likelihood: Array, steer: Array, noise: Array, terms: Terms) -> Beam:
-    """Adds to the lines the best of `words` [K, M] that fit their `room` [K]. `steer` is [1 or K, L].
-
-    How a word goes with the others in its line is slow to look up. So each is first credited with the most that it
-    could gain there, and only one that then makes the beam is judged.
-    """
-    most = max(terms.for_rhyme, 0.0) + terms.known_pair + terms.known_triple
-    scores, kinds, unjudged = np.empty(words.size), np.empty(words.size, np.int64), np.empty(words.size, np.bool_)
+    """Adds to the lines the best of `words` [K, M] that fit their `room` [K]. `steer` is [1 or K, L]."""
+    scores, kinds = np.empty(words.size), np.empty(words.size, np.int64)
     rows, listed = np.empty(words.size, np.int64), np.empty(words.size, np.int64)
-    for place, ((row, rank), word) in enumerate(np.ndenumerate(words)):
-        size, written = terms.syllables[word], beam.written[row]
-        score = beam.score[row] + likelihood[row, rank] + steer[row % len(steer), word] + terms.worth[word]
-        score += _wish(terms.wishes, beam.granted, row, word)[1] + most * (written > 0)
-        if beam.echoing[row] and _echoes(terms.echo, written, word):
-            score += terms.for_depth * (size - (not written))  # the first syllable has to rhyme anyway
-        scores[place] = score if max(size, 1) <= room[row] else MASKED
-        rows[place], listed[place], unjudged[place] = row, word, written > 0
-        kinds[place] = word if beam.kind[row] < 0 else beam.kind[row]
-
-    settled = False
-    while not settled:
-        kept, settled = best(scores, kinds, terms.kinds, terms.width), True
-        for place in kept:
-            if unjudged[place]:
-                line, word = beam.columns[rows[place]], listed[place]
-                scores[place] += _repetition(line, word, terms) + _familiarity(line, word, terms) - most
-                unjudged[place] = settled = False
+    for row in range(len(words)):
+        line, written, steered = beam.columns[row], int(beam.written[row]), steer[row % len(steer)]
+        for rank, word in enumerate(words[row]):
+            place, size = row * words.shape[1] + rank, terms.syllables[word]
+            score = beam.score[row] + likelihood[row, rank] + steered[word] + terms.worth[word]
+            score += _wish(terms.wishes, beam.granted, row, word)[1]
+            if written:
+                score += _repetition(line, word, terms) + _familiarity(line, word, terms)
+            if beam.echoing[row] and _echoes(terms.echo, written, word):
+                score += terms.for_depth * (size - (not written))  # the first syllable has to rhyme anyway
+            scores[place] = score if max(size, 1) <= room[row] else MASKED
+            rows[place], listed[place], kinds[place] = row, word, word if beam.kind[row] < 0 else beam.kind[row]
+    kept = best(scores, kinds, terms.kinds, terms.width)
     return _extended(beam, rows[kept], listed[kept], scores[kept], kinds[kept], noise, terms)
