@@ -55,7 +55,7 @@ class Settings:
     checkpoint_seconds: int = 30
     idle_seconds: int = 2  # before a worker gives its memory back
     warm_seconds: int = 900  # before one that must answer at once drops its models and indexes too
-    idle_bytes: int = 980 * 1000**2  # of a local stack's memory, past which it keeps only one generator awake
+    idle_bytes: int = 995 * 1000**2  # of a local stack's memory, past which it keeps only one generator awake
     chore_seconds: int = 60
 
     max_upload_bytes: int = 2 * 1024**3

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from services.generator import meaning
 from services.generator.lstm import beam
 from services.generator.lstm.growth import best, grow
+from services.generator.precompile import precompile
 from shared import phrases, stock
 from shared.step import MASKED
 
@@ -67,10 +68,13 @@ def test_each_step_keeps_what_brute_force_would(write, monkeypatch, controls):
         steps.append(grown)
         return grown
 
+    precompile()
     monkeypatch.setattr(beam, "grow", checked)
     write(lines=2, seed=3, **controls)
     assert len(steps) > 8
-    assert len(grow.signatures) == 1  # any other type of argument would cost some request seconds of compiling
+    assert (
+        len(grow.signatures) == len(best.signatures) == 1
+    )  # any other type of argument would cost some request seconds of compiling
 
 
 def test_cosines_in_int8_are_those_in_float(voice):
