@@ -122,6 +122,13 @@ def _problem(stack: state.Running, excused: Container[str] = ()) -> str | None:
     return None if response.is_success else str(response.json()["error"]["message"])
 
 
+def _lives(pid: int) -> bool:
+    """By its pid: a process that is just starting does not yet show the stack's marker."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def _why_stopping(service: str) -> str:
     log = state.log_file(service)
     reasons = [line for line in log.read_text(errors="replace").splitlines()[-5:] if line.startswith(CANNOT_START)]
@@ -135,10 +142,9 @@ def _await_ready(stack: state.Running) -> None:
     seen: dict[str, set[int]] = {}
     whole = set(stack.ports) >= set(SERVICES)  # else /readyz waits for other hosts, which may be started later
     while problem := _problem(stack) if whole else _silent(stack):
-        found = state.processes()
-        for service, members in found.items():
+        for service, members in state.processes().items():
             seen.setdefault(service, set()).add(members[0].pid)
-        if state.SUPERVISOR not in found:
+        if not _lives(stack.supervisor):
             raise UnavailableError(f"The supervisor stopped. Its log is {state.log_file(state.SUPERVISOR)}.")
         if failing := [service for service, pids in seen.items() if len(pids) >= 3]:
             raise UnavailableError(_why_stopping(failing[0]))
