@@ -72,9 +72,7 @@ def test_each_step_keeps_what_brute_force_would(write, monkeypatch, controls):
     monkeypatch.setattr(beam, "grow", checked)
     write(lines=2, seed=3, **controls)
     assert len(steps) > 8
-    assert (
-        len(grow.signatures) == len(best.signatures) == 1
-    )  # any other type of argument would cost some request seconds of compiling
+    assert len(grow.signatures) == len(best.signatures) == 1  # or some request would wait for the compiler
 
 
 def test_cosines_in_int8_are_those_in_float(voice):

@@ -22,7 +22,7 @@ _MASKED = np.float32(MASKED)
 
 def gumbel(rng: np.random.Generator, size: int) -> Array:
     """A stretch of one table, from a random place: drawing afresh would cost as much as the model."""
-    start = rng.integers(len(_GUMBEL) - size)
+    start = int(rng.random() * (len(_GUMBEL) - size))
     return _GUMBEL[start : start + size]
 
 

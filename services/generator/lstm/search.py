@@ -112,7 +112,7 @@ class _Search:
         """Adds words until enough lines are whole."""
         whole, wanted, fresh = [], TASTE.enough * self.brief.kinds, 0
         while True:
-            if not beam.left.all():
+            if 0 in beam.left.tolist():
                 whole.append(self._noted(beam.rows(beam.left == 0), fresh))
                 beam, wanted = beam.rows(beam.left > 0), wanted - len(whole[-1].left)
             if wanted <= 0 or not len(beam.left):
