@@ -28,10 +28,11 @@ def run(bench: Bench) -> None:
         bench.add(Measurement("The same, p99", usual.p99, at_most=0.4))
     bench.time("`sixteen write`, the whole process", lambda: bench.command("write"), 15, at_most=0.5)
     bench.time("`POST /v1/verses`, 2 lines", lambda: write(lines=2), 20, series="write", size=2)
-    bench.time("`POST /v1/verses`, 10 verses, waking the long worker", lambda: write(count=10))
     bench.time("`POST /v1/verses`, 10 verses", lambda: write(count=10), 3, series="write", size=160)
     bench.time("`POST /v1/verses`, 128 lines", lambda: write(lines=128), 3)
-    bench.time("`POST /v1/verses`, 100 verses", lambda: write(count=100), series="write", size=1600)
+    bench.time(
+        "`POST /v1/verses`, 100 verses, waking the long worker", lambda: write(count=100), series="write", size=1600
+    )
     for control in _CONTROLS:
         [(field, value)] = control.items()
         bench.time(f"`POST /v1/verses`, `{field}` {value}", functools.partial(write, **control), 10)

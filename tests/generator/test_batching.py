@@ -87,3 +87,16 @@ def test_cuda_that_is_demanded_and_absent_is_an_error(monkeypatch, listed, cause
     assert runtime.provider("auto") == runtime.provider("cpu") == CPU
     with pytest.raises(UnavailableError, match=cause):
         runtime.provider("cuda")
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_model_that_cannot_start_on_the_gpu_uses_the_cpu_unless_cuda_was_demanded(voice, monkeypatch, caplog):
+    if runtime.provider("auto") == CUDA:
+        pytest.skip("this ONNX Runtime has a GPU")
+    monkeypatch.setattr(runtime, "_obstacle", lambda: None)
+    base = voice.models.base_folder(voice.manifest["base"])
+    step, head = runtime.open_step(base, "auto")
+    assert (step.__self__.get_providers(), head) == ([CPU], voice.base.head)
+    assert "cannot start on the GPU" in caplog.text
+    with pytest.raises(UnavailableError, match="cannot start on the GPU"):
+        runtime.open_step(base, "cuda")
