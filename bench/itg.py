@@ -21,8 +21,7 @@ _PAPERS = 200_000  # pairs, both directions counted
 
 def whole_text(catalogues: Catalogues) -> tuple[Bitext, int]:
     """Of every catalogue, and the size of its vocabulary."""
-    songs = (song for row in catalogues.all() for song in catalogues.songs(row["artist"], row["version"]))
-    vocabulary = Lexicon(songs).vocabulary(MAX_WORDS)
+    vocabulary = Lexicon(catalogues.all_songs()).vocabulary(MAX_WORDS)
     return Bitext.of(catalogues, catalogues.all(), vocabulary), len(vocabulary)
 
 

@@ -88,8 +88,7 @@ class Race:
 
 
 def measure(catalogues: Catalogues) -> list[Measurement]:
-    songs = [song for row in catalogues.all() for song in catalogues.songs(row["artist"], row["version"])]
-    ours, stock = Race(songs).run(torch.device("cpu"), _SECONDS)
+    ours, stock = Race(catalogues.all_songs()).run(torch.device("cpu"), _SECONDS)
     threads, curves = f"{torch.get_num_threads()} threads", {"Sixteen": ours.curve, _STOCK: stock.curve}
     name, times = "Training to the stock loop's best loss", (ours.reaches(stock.best), stock.reaches(stock.best))
     return [

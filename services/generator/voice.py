@@ -136,8 +136,9 @@ class Voices:
 
     def version(self, artist: str, version: int) -> Voice:
         created = self.models.manifest(artist, version)["created"]
+        pronouncer = own.pronouncer(self.models.store)
         with self._loading:
-            return self._voice(artist, version, created, own.pronouncer(self.models.store))
+            return self._voice(artist, version, created, pronouncer)
 
     def promoted(self, artist: str) -> Voice:
         """The store is asked every time, so a promotion takes effect with the next request.

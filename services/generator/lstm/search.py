@@ -38,7 +38,7 @@ def _palette(voice: Voice, context: Context, brief: Brief, rng: np.random.Genera
     promise = brief.steer[head:] + voice.log_share[head:] + brief.wishes[:, head:].max(0)
     promise += gumbel(rng, len(promise))
     inside = promise + TASTE.word * brief.echo[1 : brief.depth, head:].any(0) if brief.depth else promise
-    given = (word.token for passage in brief.given for word in passage.spoken)
+    given = (token for passage in brief.given for token in passage.tokens)
     wanted = [np.array([voice.size - 1, *given, *(token for token, _ in context.unread)])]
     for scores, count in ((inside, _INSIDE), (promise + brief.ending[head:], _ENDS)):
         wanted.append(head + leading(scores, count, MASKED / 2))

@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 
 from shared.arrays import Array
 from shared.models import GRAPHS, WEIGHTS
-from shared.step import blank_inputs, load_graph
+from shared.step import STATE, blank_inputs, load_graph
 
 
 class FreeLSTM:
@@ -27,6 +27,6 @@ class Reading:
         inputs = self._inputs
         for token in history[self._read :]:
             inputs["token"][0] = token
-            inputs["h"], inputs["c"], logs = self._session.run(["next_h", "next_c", "distribution"], inputs)
+            inputs["h"], inputs["c"], logs = self._session.run([*STATE, "distribution"], inputs)
         self._read = len(history)
         yield np.exp(logs[0].astype(np.float64))
